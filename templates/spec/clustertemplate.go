@@ -1,0 +1,28 @@
+package spec
+
+import "github.com/stoker-k8s/stoker/templates/spec/label"
+
+// ClusterTemplate holds the settings that clusters share, under Magnum's field names.
+type ClusterTemplate struct {
+	UUID              string    `json:"uuid,omitempty"`
+	Name              string    `json:"name"`
+	ImageID           string    `json:"image_id"`
+	FlavorID          string    `json:"flavor_id"`
+	MasterFlavorID    string    `json:"master_flavor_id"`
+	KeypairID         string    `json:"keypair_id,omitempty"`
+	ExternalNetworkID string    `json:"external_network_id,omitempty"`
+	FixedNetwork      string    `json:"fixed_network,omitempty"`
+	FixedSubnet       string    `json:"fixed_subnet,omitempty"`
+	DNSNameserver     string    `json:"dns_nameserver,omitempty"`
+	FloatingIPEnabled bool      `json:"floating_ip_enabled"`
+	MasterLBEnabled   bool      `json:"master_lb_enabled"`
+	NetworkDriver     string    `json:"network_driver,omitempty"`
+	VolumeDriver      string    `json:"volume_driver,omitempty"`
+	DockerVolumeSize  int       `json:"docker_volume_size,omitempty"`
+	InsecureRegistry  string    `json:"insecure_registry,omitempty"`
+	HTTPProxy         string    `json:"http_proxy,omitempty"`
+	HTTPSProxy        string    `json:"https_proxy,omitempty"`
+	NoProxy           string    `json:"no_proxy,omitempty"`
+	ClusterDistro     string    `json:"cluster_distro,omitempty"`
+	Labels            label.Set `json:"labels"`
+}
