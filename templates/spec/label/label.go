@@ -27,8 +27,10 @@ type Label[T any] struct {
 	Type    Type[T]
 	// Default is written as a user would write it. Empty means T's zero value.
 	Default string
-	Doc     string
-	Example string
+	// DefaultDoc describes a default that depends on other settings.
+	DefaultDoc string
+	Doc        string
+	Example    string
 	// Backends is nil for a label that applies everywhere.
 	Backends []Backend
 	// Mutable labels can be changed by `cluster update`, in place.
