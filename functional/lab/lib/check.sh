@@ -1,0 +1,24 @@
+# shellcheck shell=bash
+# Finds out whether this machine can run the lab.
+
+# obstacles prints one line for each reason why the lab cannot run here.
+obstacles() {
+    local system memory port
+    [[ $(uname -s) == Linux ]] || { echo "the lab needs Debian 12, and this is $(uname -s)"; return; }
+    # shellcheck source=/dev/null
+    system=$(. /etc/os-release && echo "$ID ${VERSION_ID:-}")
+    [[ $system == "debian 12" ]] || echo "the lab needs Debian 12 for its OpenStack packages, and this is $system"
+    ((EUID == 0)) || echo "the lab needs root, to install Debian's OpenStack packages"
+    command -v go >/dev/null || echo "the lab needs Go on the PATH"
+    memory=$(awk '$1 == "MemTotal:" { print int($2 / 1024) }' /proc/meminfo)
+    ((memory >= 5000)) || echo "the lab needs 5000 MiB of memory, and this machine has $memory"
+    ((EUID == 0)) || return 0
+    [[ ! -e $LAB_DIR || -O $LAB_DIR ]] || echo "$LAB_DIR belongs to another user; set LAB_DIR"
+    [[ $LAB_DIR =~ ^[[:alnum:]/._-]{1,70}$ ]] ||
+        echo "LAB_DIR may hold only letters, digits and /._-, at most 70, since it becomes part of socket paths"
+    for port in mariadb:$DB_PORT keystone:$KEYSTONE_PORT; do
+        if listens "${port#*:}" && [[ -z $(members "${port%:*}") ]]; then
+            echo "port ${port#*:} is taken; if a lab with another LAB_DIR runs, stop it with down.sh"
+        fi
+    done
+}

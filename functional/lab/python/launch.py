@@ -1,0 +1,73 @@
+"""Runs one lab process: launch.py NAME [ARGUMENT...].
+
+NAME is a key of WSGI below, or a console script of an OpenStack package.
+Imports are late, because eventlet must patch the standard library first.
+"""
+
+import importlib
+import importlib.metadata
+import os
+import sys
+from collections.abc import Callable
+from typing import Any
+
+import loopback_only
+
+LAB_DIR = os.environ["LAB_DIR"]
+
+
+def made_by(module: str, function: str) -> Callable[[], Any]:
+    return lambda: getattr(importlib.import_module(module), function)()
+
+
+def barbican() -> Any:
+    """Barbican's own entry point has /etc/barbican built in."""
+    from oslo_config import cfg
+    from paste import deploy
+
+    cfg.CONF([], project="barbican")  # the token middleware reads the global options
+    return deploy.loadapp(f"config:{LAB_DIR}/dist/usr/share/barbican-common/barbican-api-paste.ini")
+
+
+WSGI: dict[str, tuple[str, Callable[[], Any]]] = {
+    "keystone": ("KEYSTONE_PORT", made_by("keystone.server.wsgi", "initialize_public_application")),
+    "placement": ("PLACEMENT_PORT", made_by("placement.wsgi", "init_application")),
+    "octavia-api": ("OCTAVIA_PORT", made_by("octavia.api.app", "setup_app")),
+    "barbican": ("BARBICAN_PORT", barbican),
+    "magnum-api": ("MAGNUM_PORT", made_by("magnum.api.app", "build_wsgi_app")),
+    "magnum-discovery": ("DISCOVERY_PORT", lambda: importlib.import_module("discovery").application),
+}
+
+
+def serve(application: Any, port: int) -> None:
+    import socketserver
+    from wsgiref import simple_server
+
+    class Server(socketserver.ThreadingMixIn, simple_server.WSGIServer):
+        daemon_threads = True
+        request_queue_size = 256
+
+    # wsgiref would copy the whole process environment into each request.
+    simple_server.ServerHandler.os_environ = {}
+    simple_server.make_server("127.0.0.1", port, application, Server).serve_forever()
+
+
+def console_script(name: str) -> Any:
+    project = name.split("-")[0]
+    package = f"openstack-{project}" if project in ("heat", "placement") else project
+    return importlib.metadata.distribution(package).entry_points.select(group="console_scripts")[name].load()
+
+
+def main() -> None:
+    del sys.argv[0]
+    name = sys.argv[0]
+    loopback_only.enforce(name, f"{LAB_DIR}/log/refused.log")
+    if name in WSGI:
+        port, make = WSGI[name]
+        serve(make(), int(os.environ[port]))
+    else:
+        sys.exit(console_script(name)())
+
+
+if __name__ == "__main__":
+    main()
