@@ -1,6 +1,10 @@
 package spec
 
-import "github.com/stoker-k8s/stoker/templates/spec/label"
+import (
+	"errors"
+
+	"github.com/stoker-k8s/stoker/templates/spec/label"
+)
 
 // ClusterTemplate holds the settings that clusters share, under Magnum's field names.
 type ClusterTemplate struct {
@@ -24,5 +28,43 @@ type ClusterTemplate struct {
 	HTTPSProxy        string    `json:"https_proxy,omitempty"`
 	NoProxy           string    `json:"no_proxy,omitempty"`
 	ClusterDistro     string    `json:"cluster_distro,omitempty"`
+	Tags              string    `json:"tags,omitempty"`
 	Labels            label.Set `json:"labels"`
+}
+
+const (
+	defaultFlavor        = "m1.medium"
+	defaultNetworkDriver = "flannel"
+)
+
+// DefaultClusterTemplate returns what `openstack coe cluster template create` starts from.
+func DefaultClusterTemplate() ClusterTemplate {
+	return ClusterTemplate{
+		FlavorID:          defaultFlavor,
+		DNSNameserver:     "8.8.8.8",
+		FloatingIPEnabled: true,
+		NetworkDriver:     defaultNetworkDriver,
+		Labels:            label.Set{},
+	}
+}
+
+var errNoImage = errors.New("the cluster template has no image_id; name the Glance image of the nodes")
+
+// Apply returns a changed copy of the template. A patch's path is a field, or labels/KEY.
+func (t ClusterTemplate) Apply(change Change) (next ClusterTemplate, warnings []string, err error) {
+	var r report
+	for _, patch := range change.editLabels(&t.Labels, &r) {
+		if patch.Op == Remove && patch.Value != "" {
+			r.failf("remove %s takes no value", patch.Path)
+			continue
+		}
+		t.setField(patch.Path, patch.Value, "", &r)
+	}
+	if r.ok() && t.ImageID == "" {
+		r.fail(errNoImage)
+	}
+	if !r.ok() {
+		return ClusterTemplate{}, nil, r.err()
+	}
+	return t, r.warnings, nil
 }
