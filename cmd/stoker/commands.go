@@ -1,0 +1,22 @@
+package main
+
+import (
+	"slices"
+
+	"github.com/urfave/cli/v3"
+
+	"github.com/stoker-k8s/stoker/cmd/stoker/internal/validatecmd"
+)
+
+// commands lists every command, in the order of the help.
+func commands() []*cli.Command {
+	return []*cli.Command{
+		{Name: "cluster", Usage: "Create and manage clusters", Commands: slices.Concat(
+			[]*cli.Command{},
+		)},
+		{Name: "stack", Usage: "Work with any Heat template", Commands: []*cli.Command{
+			validatecmd.Validate(),
+			validatecmd.Graph(),
+		}},
+	}
+}
