@@ -5,6 +5,8 @@ import (
 
 	"github.com/urfave/cli/v3"
 
+	"github.com/stoker-k8s/stoker/cmd/stoker/internal/labelcmd"
+	"github.com/stoker-k8s/stoker/cmd/stoker/internal/templatecmd"
 	"github.com/stoker-k8s/stoker/cmd/stoker/internal/validatecmd"
 )
 
@@ -12,8 +14,9 @@ import (
 func commands() []*cli.Command {
 	return []*cli.Command{
 		{Name: "cluster", Usage: "Create and manage clusters", Commands: slices.Concat(
-			[]*cli.Command{},
+			[]*cli.Command{templatecmd.Command()},
 		)},
+		labelcmd.Command(),
 		{Name: "stack", Usage: "Work with any Heat template", Commands: []*cli.Command{
 			validatecmd.Validate(),
 			validatecmd.Graph(),

@@ -53,12 +53,16 @@ var errNoImage = errors.New("the cluster template has no image_id; name the Glan
 // Apply returns a changed copy of the template. A patch's path is a field, or labels/KEY.
 func (t ClusterTemplate) Apply(change Change) (next ClusterTemplate, warnings []string, err error) {
 	var r report
+	before := t
 	for _, patch := range change.editLabels(&t.Labels, &r) {
 		if patch.Op == Remove && patch.Value != "" {
 			r.failf("remove %s takes no value", patch.Path)
 			continue
 		}
 		t.setField(patch.Path, patch.Value, "", &r)
+	}
+	if before.ImageID != "" && t.ImageID != before.ImageID && t.ClusterDistro == before.ClusterDistro {
+		t.ClusterDistro = "" // It described the old image.
 	}
 	if r.ok() && t.ImageID == "" {
 		r.fail(errNoImage)

@@ -34,7 +34,7 @@ func Normalize(set Set) (normal Set, warnings []string, err error) {
 		switch {
 		case err != nil:
 			problems = append(problems, err)
-		case holdsSecret(name):
+		case HoldsSecret(name):
 			warnings = append(warnings, fmt.Sprintf("label %s has no effect, and is dropped because it may hold a secret", name))
 		case value != "" && normal[name] != "" && normal[name] != value:
 			problems = append(problems, fmt.Errorf("labels %s and %s are the same label with different values; give only one", writtenAs[name], written))
@@ -59,7 +59,7 @@ func normalizeOne(written, text string) (name, value string, err error) {
 	} else if meant := resembles(name); meant != "" {
 		return "", "", fmt.Errorf("unknown label %q; did you mean %q?", name, meant) //nolint:staticcheck // A question.
 	}
-	if value == "" || holdsSecret(name) {
+	if value == "" || HoldsSecret(name) {
 		return name, "", nil
 	}
 	if strings.Contains(strings.ToLower(value), MasterLBAllowedCIDRs.Name) {
@@ -98,8 +98,9 @@ func resembles(name string) string {
 	return ""
 }
 
-// holdsSecret is true of grafana_admin_passwd and of unknown labels named like a credential.
-func holdsSecret(name string) bool {
+// HoldsSecret is true of grafana_admin_passwd and of unknown labels named like a credential.
+func HoldsSecret(name string) bool {
+	name = cleanName(name)
 	if info, known := Lookup(name); known {
 		return info.Name == "grafana_admin_passwd"
 	}
