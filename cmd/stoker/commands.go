@@ -6,6 +6,7 @@ import (
 	"github.com/urfave/cli/v3"
 
 	"github.com/stoker-k8s/stoker/cmd/stoker/internal/labelcmd"
+	"github.com/stoker-k8s/stoker/cmd/stoker/internal/stackcmd"
 	"github.com/stoker-k8s/stoker/cmd/stoker/internal/templatecmd"
 	"github.com/stoker-k8s/stoker/cmd/stoker/internal/validatecmd"
 )
@@ -17,9 +18,9 @@ func commands() []*cli.Command {
 			[]*cli.Command{templatecmd.Command()},
 		)},
 		labelcmd.Command(),
-		{Name: "stack", Usage: "Work with any Heat template", Commands: []*cli.Command{
+		{Name: "stack", Usage: "Work with any Heat template", Commands: append(stackcmd.Commands(),
 			validatecmd.Validate(),
 			validatecmd.Graph(),
-		}},
+		)},
 	}
 }

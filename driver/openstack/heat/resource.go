@@ -4,11 +4,16 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
+	"net/http"
 	"net/url"
 	"slices"
 	"strconv"
 	"time"
+
+	"github.com/gophercloud/gophercloud/v2"
+	"golang.org/x/sync/errgroup"
 )
 
 // MaxDepth reaches every nested stack. Heat caps it at its own limit.
@@ -99,6 +104,37 @@ func (c *Client) ResourceTypes(ctx context.Context) ([]string, error) {
 	_, err := c.get(ctx, "the list of resource types", c.url(nil, "resource_types"), &answer)
 	slices.Sort(answer.Types)
 	return answer.Types, err
+}
+
+// ResourceTypeSchemas returns the schema of every type, by name.
+func (c *Client) ResourceTypeSchemas(ctx context.Context) (map[string][]byte, error) {
+	names, err := c.ResourceTypes(ctx)
+	if err != nil {
+		return nil, err
+	}
+	answers := make([][]byte, len(names))
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(8)
+	for i, name := range names {
+		group.Go(func() (err error) {
+			answers[i], err = c.ResourceTypeSchema(ctx, name)
+			// Heat lists some types that it then will not describe to this user.
+			if errors.Is(err, ErrNotFound) || gophercloud.ResponseCodeIs(err, http.StatusForbidden) || gophercloud.ResponseCodeIs(err, http.StatusBadRequest) {
+				return nil
+			}
+			return err
+		})
+	}
+	if err := group.Wait(); err != nil {
+		return nil, err
+	}
+	schemas := map[string][]byte{}
+	for i, name := range names {
+		if answers[i] != nil {
+			schemas[name] = answers[i]
+		}
+	}
+	return schemas, nil
 }
 
 // ResourceTypeSchema returns Heat's JSON description of a type: its properties, attributes and support status.

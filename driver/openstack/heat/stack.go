@@ -22,6 +22,8 @@ type Stack struct {
 	// Status is ACTION_STATE, such as CREATE_IN_PROGRESS.
 	Status, StatusReason string
 	Tags                 []string
+	// Parent is the id of the stack that this one is nested in.
+	Parent string
 	// Parameters is filled by Get, not by List. Heat masks the hidden ones.
 	Parameters map[string]string
 	// Outputs is for the caller to fill from Client.Outputs, since resolving them is slow.
@@ -54,6 +56,7 @@ type stackJSON struct {
 	Status          string                     `json:"stack_status"`
 	StatusReason    string                     `json:"stack_status_reason"`
 	Tags            []string                   `json:"tags"`
+	Parent          string                     `json:"parent"`
 	Parameters      map[string]json.RawMessage `json:"parameters"`
 	TimeoutMinutes  int                        `json:"timeout_mins"`
 	DisableRollback *bool                      `json:"disable_rollback"`
@@ -66,7 +69,7 @@ func (c *Client) stack(raw stackJSON, readAt time.Time) Stack {
 	return Stack{
 		ID: raw.ID, Name: raw.Name, Description: raw.Description,
 		Status: raw.Status, StatusReason: c.session.Redact(raw.StatusReason),
-		Tags: raw.Tags, Parameters: asText(raw.Parameters),
+		Tags: raw.Tags, Parent: raw.Parent, Parameters: asText(raw.Parameters),
 		Timeout:   time.Duration(raw.TimeoutMinutes) * time.Minute,
 		Rollback:  raw.DisableRollback != nil && !*raw.DisableRollback,
 		CreatedAt: raw.Created.Time, UpdatedAt: raw.Updated.Time, DeletedAt: raw.Deleted.Time, ReadAt: readAt,

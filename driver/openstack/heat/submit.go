@@ -22,9 +22,11 @@ type Request struct {
 	Name     string
 	Template []byte
 	// Files holds nested templates and get_file contents, under the names that refer to them.
+	// Every reader of the project can fetch them.
 	Files       map[string]string
 	Environment []byte
-	// EnvironmentFiles names entries of Files. Heat merges them in order, after Environment.
+	// EnvironmentFiles names entries of Files. Heat merges them in order, after Environment, and
+	// lets their parameters override Parameters.
 	EnvironmentFiles []string
 	Parameters       map[string]string
 	// Tags replace those of the stack. None may contain a comma.
@@ -33,6 +35,8 @@ type Request struct {
 	Timeout time.Duration
 	// Rollback, if set, says whether Heat undoes a failed operation. New stacks default to no.
 	Rollback *bool
+	// ClearParameters names stored parameters that a Patch returns to their defaults.
+	ClearParameters []string
 }
 
 type requestJSON struct {
@@ -42,6 +46,7 @@ type requestJSON struct {
 	Environment      string            `json:"environment,omitempty"`
 	EnvironmentFiles []string          `json:"environment_files,omitempty"`
 	Parameters       map[string]string `json:"parameters,omitempty"`
+	ClearParameters  []string          `json:"clear_parameters,omitempty"`
 	Tags             string            `json:"tags,omitempty"`
 	TimeoutMinutes   int               `json:"timeout_mins,omitempty"`
 	DisableRollback  *bool             `json:"disable_rollback,omitempty"`
@@ -51,7 +56,7 @@ func (r Request) body() (requestJSON, error) {
 	body := requestJSON{
 		Name: r.Name, Template: string(r.Template), Files: r.Files, Environment: string(r.Environment),
 		EnvironmentFiles: r.EnvironmentFiles, Parameters: r.Parameters, Tags: strings.Join(r.Tags, ","),
-		TimeoutMinutes: int(math.Ceil(r.Timeout.Minutes())),
+		TimeoutMinutes: int(math.Ceil(r.Timeout.Minutes())), ClearParameters: r.ClearParameters,
 	}
 	if r.Rollback != nil {
 		body.DisableRollback = new(!*r.Rollback)
@@ -71,7 +76,7 @@ func (r Request) body() (requestJSON, error) {
 	}
 	// Heat ignores the environment of a request that has environment files.
 	if len(r.EnvironmentFiles) > 0 && body.Environment != "" {
-		const name = "stoker:environment"
+		const name = "stoker-environment"
 		body.Files = map[string]string{name: body.Environment}
 		maps.Copy(body.Files, r.Files)
 		body.Environment, body.EnvironmentFiles = "", append([]string{name}, r.EnvironmentFiles...)
@@ -101,20 +106,24 @@ func (c *Client) submit(ctx context.Context, method, address string, req Request
 // ErrCannotDelegate if the credential cannot create stacks. After a transient error the stack may exist.
 func (c *Client) Create(ctx context.Context, req Request) (string, error) {
 	var answer struct{ Stack struct{ ID string } }
-	err := c.submit(ctx, http.MethodPost, c.url(nil, "stacks"), req, &answer)
+	if err := c.submit(ctx, http.MethodPost, c.url(nil, "stacks"), req, &answer); err != nil {
+		return "", c.createError(req.Name, err)
+	}
+	return answer.Stack.ID, nil
+}
+
+func (c *Client) createError(name string, err error) error {
 	switch {
-	case err == nil:
-		return answer.Stack.ID, nil
 	case gophercloud.ResponseCodeIs(err, http.StatusConflict):
-		return "", fmt.Errorf("%s %w", named(req.Name), ErrExists)
+		return fmt.Errorf("%s %w", named(name), ErrExists)
 	case gophercloud.ResponseCodeIs(err, http.StatusInternalServerError) && c.session.UsesApplicationCredential():
-		return "", fmt.Errorf("%w with an application credential: Heat needs a Keystone trust for each new stack, and Keystone refuses to make one from this kind of credential (Heat answered HTTP 500)\n"+
+		return fmt.Errorf("%w with an application credential: Heat needs a Keystone trust for each new stack, and Keystone refuses to make one from this kind of credential (Heat answered HTTP 500)\n"+
 			"  sign in with password authentication, which works", ErrCannotDelegate)
 	case gophercloud.ResponseCodeIs(err, http.StatusInternalServerError) && c.session.UsesTrust():
-		return "", fmt.Errorf("%w with this trust: Heat needs a Keystone trust of its own for each new stack, and Keystone makes one only from a trust with allow_redelegation (Heat answered HTTP 500)\n"+
+		return fmt.Errorf("%w with this trust: Heat needs a Keystone trust of its own for each new stack, and Keystone makes one only from a trust with allow_redelegation (Heat answered HTTP 500)\n"+
 			"  use such a trust, or sign in with password authentication, which works", ErrCannotDelegate)
 	}
-	return "", fmt.Errorf("create %s: %w", named(req.Name), err)
+	return fmt.Errorf("create %s: %w", named(name), err)
 }
 
 // Update replaces the stack's template, environment, parameters and tags. Heat does not refuse an
