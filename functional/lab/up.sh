@@ -11,10 +11,11 @@ here=$(dirname "$0")
 . "$here/lib/configure.sh"
 . "$here/lib/backends.sh"
 . "$here/lib/openstack.sh"
+. "$here/lib/players.sh"
 
 main() {
     umask 077
-    mkdir -p "$LAB_DIR"/{etc,log,pid,done,state,dist}
+    mkdir -p "$LAB_DIR"/{bin,etc,log,pid,done,state,dist}
     cd "$LAB_DIR"
     lock_lab
     unset "${!OS_@}"
@@ -31,6 +32,7 @@ main() {
     init_openstack
     say "starting OpenStack"
     start_openstack
+    start_players
 
     local file
     for file in pid/*; do

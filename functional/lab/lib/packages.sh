@@ -26,7 +26,7 @@ install_packages() (
 install_openstack() {
     install_packages curl openssl openssh-client procps gettext-base mariadb-server rabbitmq-server memcached \
         python3-{pymysql,memcache,keystone,heat,neutron,glance,nova,placement,cinder,barbican,octavia,magnum} \
-        python3-{openstack,heat,octavia,magnum,barbican}client
+        python3-ovn-octavia-provider python3-{openstack,heat,octavia,magnum,barbican}client
 }
 
 # The *-common packages hold the paste files. Installing them would create users

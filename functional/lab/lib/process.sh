@@ -80,14 +80,10 @@ answers() {
 
 # once STEP COMMAND... runs the command unless the step has succeeded before.
 once() {
-    local step=$1 log=$LAB_DIR/log/${1%%@*}.log status
+    local step=$1
     shift
     [[ -e $LAB_DIR/done/$step ]] && return
     say "${step%%@*}"
-    set +e # inside a condition, the subshell's -e would have no effect
-    (set -e; "$@") >"$log" 2>&1
-    status=$?
-    set -e
-    ((status == 0)) || { tail -n 15 "$log" >&2; die "see $log"; }
+    logged "$LAB_DIR/log/${step%%@*}.log" "$@"
     touch "$LAB_DIR/done/$step"
 }

@@ -23,3 +23,14 @@ lock_lab() {
     exec 9>"$LAB_DIR/lock"
     flock 9
 }
+
+# logged FILE COMMAND... sends the command's output to the file, and dies with its end on a failure.
+logged() {
+    local log=$1 status
+    shift
+    set +e # inside a condition, the subshell's -e would have no effect
+    (set -e; "$@") >"$log" 2>&1
+    status=$?
+    set -e
+    ((status == 0)) || { tail -n 15 "$log" >&2; die "see $log"; }
+}

@@ -29,10 +29,18 @@ def barbican() -> Any:
     return deploy.loadapp(f"config:{LAB_DIR}/dist/usr/share/barbican-common/barbican-api-paste.ini")
 
 
+def octavia() -> Any:
+    import lab_ovn
+    from octavia.api import app
+
+    lab_ovn.install()
+    return app.setup_app()
+
+
 WSGI: dict[str, tuple[str, Callable[[], Any]]] = {
     "keystone": ("KEYSTONE_PORT", made_by("keystone.server.wsgi", "initialize_public_application")),
     "placement": ("PLACEMENT_PORT", made_by("placement.wsgi", "init_application")),
-    "octavia-api": ("OCTAVIA_PORT", made_by("octavia.api.app", "setup_app")),
+    "octavia-api": ("OCTAVIA_PORT", octavia),
     "barbican": ("BARBICAN_PORT", barbican),
     "magnum-api": ("MAGNUM_PORT", made_by("magnum.api.app", "build_wsgi_app")),
     "magnum-discovery": ("DISCOVERY_PORT", lambda: importlib.import_module("discovery").application),

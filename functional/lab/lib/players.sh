@@ -1,0 +1,13 @@
+# shellcheck shell=bash
+# The programs that play the servers. Runs in $LAB_DIR.
+
+# play NAME builds functional/cmd/NAME, and restarts it if it has changed.
+play() {
+    logged "log/build-$1.log" go -C "$LAB_SRC/.." build -trimpath -buildvcs=false -o "$LAB_DIR/bin/$1" "./cmd/$1"
+    start "$1" "bin/$1" "$LAB_DIR/bin/$1"
+}
+
+start_players() {
+    play standin
+    await standin test -d standin/played
+}
