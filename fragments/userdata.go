@@ -12,6 +12,8 @@ const (
 	HAProxyPort = 8443
 	// HAProxyTLSPort is where HAProxy ends TLS, on request.
 	HAProxyTLSPort = 443
+	// HAProxyStatsPort serves health and statistics in plain HTTP, on request.
+	HAProxyStatsPort = 8404
 )
 
 // UserData is what boots the nodes of one role.
@@ -29,3 +31,6 @@ type File struct {
 	Mode    fs.FileMode
 	Content string
 }
+
+// ExpiryAnnotation, on a Node, is when the first of that node's certificates ends, in RFC 3339.
+const ExpiryAnnotation = "stoker-k8s.github.io/certificates-expire"

@@ -32,6 +32,9 @@ const (
 	Keys Value = "KEYS"
 	// JoinCredential holds, in base64, the cluster's CA certificate and a short-lived client certificate with its key.
 	JoinCredential Value = "JOIN_CREDENTIAL"
+	// EtcdVolumeID and ContainerVolumeID name block devices that the node formats and mounts.
+	EtcdVolumeID      Value = "ETCD_VOLUME_ID"
+	ContainerVolumeID Value = "CONTAINER_VOLUME_ID"
 )
 
 // Placeholder is the text that stands for the value in user data.
