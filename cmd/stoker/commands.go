@@ -6,6 +6,7 @@ import (
 	"github.com/urfave/cli/v3"
 
 	"github.com/stoker-k8s/stoker/cmd/stoker/internal/labelcmd"
+	"github.com/stoker-k8s/stoker/cmd/stoker/internal/rendercmd"
 	"github.com/stoker-k8s/stoker/cmd/stoker/internal/stackcmd"
 	"github.com/stoker-k8s/stoker/cmd/stoker/internal/templatecmd"
 	"github.com/stoker-k8s/stoker/cmd/stoker/internal/validatecmd"
@@ -19,6 +20,7 @@ func commands() []*cli.Command {
 		)},
 		labelcmd.Command(),
 		{Name: "stack", Usage: "Work with any Heat template", Commands: append(stackcmd.Commands(),
+			rendercmd.Render(),
 			validatecmd.Validate(),
 			validatecmd.Graph(),
 		)},

@@ -5,6 +5,7 @@ import (
 
 	"github.com/stoker-k8s/stoker/fragments"
 	"github.com/stoker-k8s/stoker/heatgen"
+	"github.com/stoker-k8s/stoker/templates/node"
 	"github.com/stoker-k8s/stoker/templates/spec"
 )
 
@@ -98,7 +99,7 @@ func (b *builder) secret(name string) heatgen.String {
 
 func (b *builder) addOutputs(api endpoint, masters, workers []machine) {
 	url := func(host heatgen.String) heatgen.String {
-		return heatgen.MakeURL(heatgen.URL{Scheme: heatgen.Str("https"), Host: host, Port: heatgen.Int(api.port)})
+		return heatgen.MakeURL(heatgen.URL{Scheme: heatgen.Str("https"), Host: host, Port: heatgen.Int(node.APIPort(b.c))})
 	}
 	addresses := func(machines []machine) heatgen.Seq {
 		list := heatgen.Seq{}

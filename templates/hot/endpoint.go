@@ -12,7 +12,6 @@ import (
 // endpoint is where the control plane is reached. An address that does not apply is nil.
 type endpoint struct {
 	address, publicAddress, etcdAddress heatgen.String
-	port                                int
 	// sharedAddress is the VIP that keepalived moves between the masters' ports.
 	sharedAddress heatgen.String
 	pools         []pool
@@ -30,7 +29,7 @@ type pool struct {
 func (b *builder) addEndpoint(masters securityGroup) endpoint {
 	switch b.c.Balancer() {
 	case spec.NoBalancer:
-		return endpoint{port: fragments.APIServerPort}
+		return endpoint{}
 	case spec.HAProxy:
 		return b.addVIPPort(masters)
 	default:
@@ -61,7 +60,7 @@ func (b *builder) addVIPPort(masters securityGroup) endpoint {
 		SecurityGroups: []securityGroup{masters},
 	})
 	vip := firstSet(b.net.apiVIP, portAddress(port))
-	e := endpoint{address: vip, sharedAddress: vip, port: fragments.HAProxyPort}
+	e := endpoint{address: vip, sharedAddress: vip}
 	if b.c.APIFloatingIP() {
 		e.publicAddress = b.addEarlyFloatingIP("api", port)
 	}
@@ -73,7 +72,7 @@ func (b *builder) addOctavia() endpoint {
 	if b.c.Balancer() == spec.Amphora {
 		apiSources, etcdSources = b.listenerSources()
 	}
-	e := endpoint{port: fragments.APIServerPort}
+	var e endpoint
 	add := func(name string, port int, vip heatgen.String, sources heatgen.List) balancerRefs {
 		refs := balancer{
 			prefix:    name + "_",

@@ -1,28 +1,26 @@
 package hot
 
 import (
-	"cmp"
-	"encoding/base64"
 	"encoding/json"
 	"fmt"
 	"math"
 	"slices"
 
-	"github.com/stoker-k8s/stoker/fragments"
 	"github.com/stoker-k8s/stoker/templates/spec"
-	"github.com/stoker-k8s/stoker/templates/spec/label"
 )
 
-// Heat's default limits, and Nova's fixed one.
+// Heat's default limits.
 const (
 	maxResources     = 1000
 	maxTemplateBytes = 512 << 10
 	maxRequestBytes  = 1 << 20
-	maxUserDataBytes = 65535 // after base64
 )
 
 // spareResources is room for what an update removes only at its end: old wait conditions and security group rules.
 const spareResources = 20
+
+// secretBytes is room for the secret parameters. They end up in user data, which Nova limits to this.
+const secretBytes = 48 << 10
 
 // MaxWorkers returns the most workers that the cluster's stack can boot at once within
 // Heat's default limits: 1,000 resources, 512 KiB for a template and 1 MiB for a request.
@@ -64,8 +62,7 @@ func measure(c *spec.Cluster, count int) (usage, error) {
 	if err != nil {
 		return usage{}, err
 	}
-	secrets := valueRoom(c, fragments.JoinCredential) + valueRoom(c, fragments.Keys) + valueRoom(c, fragments.KeysURL)
-	return usage{resources, len(stack.Template), len(stack.Files[workersFile]), len(request) + secrets}, nil
+	return usage{resources, len(stack.Template), len(stack.Files[workersFile]), len(request) + secretBytes}, nil
 }
 
 // checkWorkerCount lets a cluster that does not grow pass, whatever its size.
@@ -80,42 +77,4 @@ func checkWorkerCount(c *spec.Cluster) error {
 			"\n  workers without floating IPs or volumes take less room", len(workers), most)
 	}
 	return err
-}
-
-// valueRoom returns the most bytes that a value is expected to take.
-func valueRoom(c *spec.Cluster, v fragments.Value) int {
-	switch v {
-	case fragments.Keys:
-		if !c.Cloud.KeysInStack {
-			return 0
-		}
-		return 4 * pairRoom[label.PKIKeyType.Get(c.Labels)]
-	case fragments.JoinCredential:
-		return 2 * pairRoom[label.PKIKeyType.Get(c.Labels)]
-	case fragments.SignalURL, fragments.SignalToken, fragments.KeysURL, fragments.KeysToken:
-		return 600
-	case fragments.MasterAddresses:
-		return len(c.Masters().Nodes) * len("255.255.255.255,")
-	default:
-		return 64
-	}
-}
-
-// pairRoom is the size of a certificate and its key as PEM in base64, by key type, rounded up.
-var pairRoom = map[string]int{"ECDSA-P256": 1800, "RSA-2048": 4400, "RSA-3072": 5900, "RSA-4096": 7400}
-
-// checkUserDataSize refuses user data that Nova would, once the stack has filled in the values.
-func checkUserDataSize(c *spec.Cluster, g *spec.NodeGroup, data fragments.UserData) error {
-	size := len(data.Text)
-	for _, v := range data.Values {
-		size += valueRoom(c, v) - len(v.Placeholder())
-	}
-	encoded := base64.StdEncoding.EncodedLen(size)
-	if encoded <= maxUserDataBytes {
-		return nil
-	}
-	largest := slices.MaxFunc(data.Files, func(a, b fragments.File) int { return cmp.Compare(len(a.Content), len(b.Content)) })
-	return fmt.Errorf("the user data of %ss would take %d bytes in base64, and Nova takes %d"+
-		"\n  its largest part is %s, with %d bytes before compression",
-		g.Role, encoded, maxUserDataBytes, largest.Path, len(largest.Content))
 }

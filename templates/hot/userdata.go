@@ -11,13 +11,13 @@ import (
 	"github.com/stoker-k8s/stoker/templates/spec"
 )
 
-// noUserData is what a node that has booted keeps in the stack. So its tokens leave
-// the stack, and later changes to the user data do not even start an update of it.
+// noUserData is what a node keeps in the stack after the operation that made it. So its
+// tokens leave the stack, and later changes to the user data do not concern its server.
 var noUserData heatgen.String = heatgen.Str("")
 
 func userDataFile(role spec.Role) string { return string(role) + ".user-data" }
 
-// loadUserData stores the text of each role that has booting nodes, once.
+// loadUserData stores the text of each role that has booting nodes, once. node.UserData refuses what is too large for Nova.
 func (b *builder) loadUserData() error {
 	for _, g := range []*spec.NodeGroup{b.c.Masters(), b.c.Workers()} {
 		if b.bootingCount(g) == 0 {
@@ -25,9 +25,6 @@ func (b *builder) loadUserData() error {
 		}
 		data, err := node.UserData(b.c, g)
 		if err != nil {
-			return err
-		}
-		if err := checkUserDataSize(b.c, g, data); err != nil {
 			return err
 		}
 		b.stack.UserData[g.Role] = data
