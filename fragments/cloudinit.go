@@ -2,7 +2,6 @@ package fragments
 
 import (
 	"errors"
-	"fmt"
 	"strings"
 
 	"gopkg.in/yaml.v3"
@@ -27,28 +26,24 @@ func (n Node) CloudInit() (UserData, error) {
 	if err != nil {
 		return UserData{}, err
 	}
-	// Enabling also makes systemd read the new units. The boot then runs beside cloud-init's last stage.
-	config := cloudConfig{SSHKeys: n.SSHKeys, Run: [][]string{append([]string{"systemctl", "enable", "--now", "--no-block"}, p.enabled...)}}
-	for _, file := range p.files {
-		entry := cloudFile{Path: file.Path, Content: file.Content}
-		if file.Mode != 0o644 {
-			entry.Permissions = fmt.Sprintf("%#o", file.Mode)
+	config := cloudConfig{SSHKeys: n.SSHKeys, Files: []cloudFile{
+		{Path: ValuesPath, Permissions: "0600", Content: p.values},
+		{Path: archivePath, Permissions: "0600", Encoding: "b64", Content: pack(p.files...)},
+	}}
+	// The boot runs beside cloud-init's last stage, so that a reboot can resume it.
+	enable := []string{"systemctl", "enable", "--now", "--no-block"}
+	for _, u := range p.units {
+		config.Files = append(config.Files, cloudFile{Path: unitDir + u.name, Content: u.content})
+		if u.enabled() {
+			enable = append(enable, u.name)
 		}
-		if packed := compress(file.Content); file.Path != ValuesPath && !staysPlain(file.Content, packed) {
-			entry.Encoding, entry.Content = "gz+b64", packed
-		}
-		config.Files = append(config.Files, entry)
 	}
+	config.Run = [][]string{enable}
 	var text strings.Builder
 	encoder := yaml.NewEncoder(&text)
 	encoder.SetIndent(2)
 	if err := errors.Join(encoder.Encode(config), encoder.Close()); err != nil {
 		return UserData{}, err
 	}
-	return UserData{Text: "#cloud-config\n" + text.String(), Values: n.values(), Files: p.files}, nil
-}
-
-// staysPlain reports whether text is too short to gain by compression, and holds nothing that the stack would replace.
-func staysPlain(text, packed string) bool {
-	return len(text) < len(packed) && !strings.Contains(text, "@@")
+	return p.userData("#cloud-config\n" + text.String()), nil
 }

@@ -11,38 +11,52 @@ const CABundlePath = "/etc/stoker/cloud-ca.pem"
 
 const unitDir = "/etc/systemd/system/"
 
-// payload is a node's files and units, which both formats write.
+// payload is what both formats write: the values, the units, and an archive of all
+// other files, which stoker-boot.service unpacks. Compressed one by one, they would not fit EC2's 16 KB.
 type payload struct {
-	view  view
-	files []File
-	// enabled names the units that start at boot.
-	enabled []string
-	err     error
+	view   view
+	values string
+	units  []unit
+	files  []File
+	err    error
+}
+
+type unit struct {
+	name, content string
+}
+
+func (u unit) enabled() bool { return strings.Contains(u.content, "[Install]") }
+
+// userData joins a written document with the readable form of what it holds.
+func (p *payload) userData(text string) UserData {
+	files := []File{{Path: ValuesPath, Mode: 0o600, Content: p.values}}
+	for _, u := range p.units {
+		files = append(files, File{Path: unitDir + u.name, Mode: 0o644, Content: u.content})
+	}
+	return UserData{Text: text, Values: p.view.values(), Files: append(files, p.files...)}
 }
 
 func (n Node) payload() (*payload, error) {
 	p := &payload{view: view{n}}
-	var values strings.Builder
 	for _, value := range n.values() {
-		values.WriteString(string(value) + "=" + value.Placeholder() + "\n")
+		p.values += string(value) + "=" + value.Placeholder() + "\n"
 	}
-	p.files = []File{{Path: ValuesPath, Mode: 0o600, Content: values.String()}}
-
 	p.add("/etc/stoker/settings", 0o644, "settings")
 	p.add("/etc/stoker/certificates", 0o644, "certificates")
 	p.add("/etc/stoker/kubeadm-join.yaml.in", 0o600, "kubeadm-join.yaml")
-	p.scripts("lib.sh", "boot", "issue.sh", "cert-refresh")
-	p.units("stoker-metadata-guard.service", "stoker-boot.service", "cert-refresh.service", "cert-refresh.timer")
+	p.addScripts("lib.sh", "boot", "issue.sh", "cert-refresh")
+	p.addUnits("stoker-metadata-guard.service", "stoker-boot.service", "cert-refresh.service", "cert-refresh.timer")
 	if n.Master {
 		p.addControlPlane()
 	} else {
-		p.scripts("worker.sh")
+		p.addScripts("worker.sh", "sign-worker.sh")
 	}
 	if n.EtcdVolume || n.ContainerVolume {
-		p.scripts("mount-volumes")
+		p.addScripts("mount-volumes")
 	}
 	if n.CABundle != "" {
 		p.files = append(p.files, File{Path: CABundlePath, Mode: 0o644, Content: n.CABundle})
+		p.addScripts("trust-cloud")
 	}
 	if p.view.proxied() {
 		p.add("/etc/stoker/proxy.env.in", 0o600, "proxy.env")
@@ -53,28 +67,33 @@ func (n Node) payload() (*payload, error) {
 }
 
 func (p *payload) addControlPlane() {
-	p.scripts("master.sh", "control-plane.sh")
+	p.addScripts("master.sh", "control-plane.sh", "sign-local.sh")
+	if signers := p.view.Certificates; signers.CFSSL != "" || signers.EtcdCFSSL != "" {
+		p.addScripts("sign-cfssl.sh")
+	}
 	p.add("/etc/stoker/kubeadm-init.yaml.in", 0o600, "kubeadm-init.yaml")
 	if p.view.ControlPlane.Audit {
 		p.add(AuditPolicyPath, 0o644, "audit-policy.yaml")
 	}
 	if p.view.HAProxy != nil {
-		p.scripts("haproxy")
+		p.addScripts("haproxy")
 		p.add("/etc/stoker/haproxy.cfg.in", 0o644, "haproxy.cfg")
 		p.add("/etc/stoker/keepalived.conf.in", 0o644, "keepalived.conf")
 		p.add("/etc/sysctl.d/90-stoker-haproxy.conf", 0o644, "haproxy-sysctl.conf")
-		p.units("stoker-haproxy-sync.service", "stoker-haproxy-sync.timer")
+		p.addUnits("stoker-haproxy-sync.service", "stoker-haproxy-sync.timer")
 	}
 }
 
 func (p *payload) addRegistries() {
 	runtime := p.view.Runtime
-	if runtime.Docker {
-		if runtime.Mirror != "" || runtime.InsecureRegistry != "" {
-			p.add("/etc/docker/daemon.json", 0o644, "docker.json")
-		}
+	if runtime.Mirror == "" && runtime.InsecureRegistry == "" {
 		return
 	}
+	if runtime.Docker {
+		p.add("/etc/docker/daemon.json", 0o644, "docker.json")
+		return
+	}
+	p.addScripts("use-registries")
 	hosts := func(registry string) string { return "/etc/containerd/certs.d/" + registry + "/hosts.toml" }
 	// Before 1.7, containerd knows no _default.
 	for _, registry := range []string{"_default", "docker.io", "registry.k8s.io"} {
@@ -93,8 +112,8 @@ func (p *payload) add(path string, mode fs.FileMode, asset string) {
 	p.files = append(p.files, File{Path: path, Mode: mode, Content: content})
 }
 
-// scripts go to /opt, which is writable on Flatcar too. A name with .sh is a library.
-func (p *payload) scripts(names ...string) {
+// addScripts writes to /opt, which is writable on Flatcar too. A name with .sh is a library.
+func (p *payload) addScripts(names ...string) {
 	for _, name := range names {
 		mode := fs.FileMode(0o755)
 		if strings.HasSuffix(name, ".sh") {
@@ -104,11 +123,10 @@ func (p *payload) scripts(names ...string) {
 	}
 }
 
-func (p *payload) units(names ...string) {
+func (p *payload) addUnits(names ...string) {
 	for _, name := range names {
-		p.add(unitDir+name, 0o644, name)
-		if strings.Contains(p.files[len(p.files)-1].Content, "[Install]") {
-			p.enabled = append(p.enabled, name)
-		}
+		content, err := p.view.render(name)
+		p.err = errors.Join(p.err, err)
+		p.units = append(p.units, unit{name, content})
 	}
 }

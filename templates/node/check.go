@@ -14,7 +14,7 @@ import (
 
 // Check refuses a cluster whose nodes could not boot, or would ignore a label that the user relies on.
 func Check(c *spec.Cluster) error {
-	if err := errors.Join(checkLifetimes(c.Labels), checkOIDC(c.Labels), checkHAProxy(c), checkPodRange(c), checkAnonymousAuth(c.Labels)); err != nil {
+	if err := errors.Join(checkLifetimes(c.Labels), checkOIDC(c.Labels), checkHAProxy(c), checkAnonymousAuth(c.Labels)); err != nil {
 		return err
 	}
 	for i := range c.NodeGroups {
@@ -68,23 +68,6 @@ func checkHAProxy(c *spec.Cluster) error {
 		if l.Get(c.Labels) && c.Balancer() != spec.HAProxy {
 			return fmt.Errorf("label %s needs HAProxy on the masters: set master_lb_provider=haproxy and master_lb_enabled, or drop the label", l.Name)
 		}
-	}
-	return nil
-}
-
-// maxMaskDifference is the controller manager's limit.
-const maxMaskDifference = 16
-
-func checkPodRange(c *spec.Cluster) error {
-	mask, pods, nodes := label.NodeCIDRMaskSize.Get(c.Labels), c.PodCIDR(), 0
-	for _, g := range c.NodeGroups {
-		nodes += len(g.Nodes)
-	}
-	switch difference := mask - pods.Bits(); {
-	case difference > maxMaskDifference:
-		return fmt.Errorf("label %s: Kubernetes cannot split the pod range %s into shares as small as /%d", label.NodeCIDRMaskSize.Name, pods, mask)
-	case difference < 0 || 1<<difference < nodes:
-		return fmt.Errorf("the pod range %s has no /%d for each of %d nodes: widen it, or raise %s", pods, mask, nodes, label.NodeCIDRMaskSize.Name)
 	}
 	return nil
 }

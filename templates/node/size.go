@@ -17,8 +17,8 @@ import (
 // novaLimit counts bytes of base64.
 const novaLimit = 65535
 
-// plainValuesSize is room for the addresses, two URLs and two tokens.
-const plainValuesSize = 1200
+// plainValuesSize is room for the addresses, two URLs and two tokens, beyond what their placeholders take.
+const plainValuesSize = 1000
 
 // secretSizes are upper bounds of what driver/pki writes for each key type, in base64.
 var secretSizes = map[string]struct{ joinCredential, keys int }{

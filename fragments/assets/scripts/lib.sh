@@ -46,6 +46,8 @@ retry() {
 # ask calls an address inside the cluster.
 ask() { curl -fsS -m 10 --noproxy '*' "$@"; }
 
+as_node() { kubectl --kubeconfig "$K8S/kubelet.conf" --request-timeout 10s "$@"; }
+
 use_proxy() {
 	[[ -e /etc/stoker/proxy.env ]] || return 0
 	set -a
