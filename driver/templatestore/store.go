@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/stoker-k8s/stoker/driver/openstack/session"
+	"github.com/stoker-k8s/stoker/internal/problem"
 	"github.com/stoker-k8s/stoker/internal/suggest"
 	"github.com/stoker-k8s/stoker/templates/spec"
 )
@@ -36,14 +37,14 @@ func (s *Store) Resolve(ctx context.Context, ref string) (t spec.ClusterTemplate
 		return t, nil, fmt.Errorf("%q is both a file and a saved cluster template; write ./%s for the file, or the template's UUID", ref, ref)
 	case isFile, looksLikePath(ref) && errors.Is(savedErr, fs.ErrNotExist):
 		t, warnings, err = readFile(ref)
-		return t, warnings, within(ref, err)
+		return t, warnings, problem.Prefix(ref+": ", err)
 	}
 	entry, err := s.Get(ctx, ref)
 	if err != nil {
 		return t, nil, err
 	}
 	t, warnings, err = entry.template()
-	return t, warnings, within(fmt.Sprintf("cluster template %q (%s)", ref, entry.Source), err)
+	return t, warnings, problem.Prefix(fmt.Sprintf("cluster template %q (%s): ", ref, entry.Source), err)
 }
 
 // Get returns the saved template, or else the Magnum template, with the given name or UUID.
@@ -85,7 +86,7 @@ func (s *Store) List(ctx context.Context) ([]Entry, error) {
 		more, err = remote.list(ctx)
 		entries = append(entries, more...)
 	}
-	return entries, errors.Join(savedErr, within("Magnum's templates are left out", err))
+	return entries, errors.Join(savedErr, problem.Prefix("Magnum's templates are left out: ", err))
 }
 
 // notSaved explains why ref cannot be updated or deleted.
@@ -121,21 +122,4 @@ func readLimited(path string) ([]byte, error) {
 	}
 	defer file.Close()
 	return io.ReadAll(io.LimitReader(file, spec.MaxTemplateBytes+1))
-}
-
-// within puts source before each problem in err. An indented line belongs to the problem before it.
-func within(source string, err error) error {
-	if err == nil {
-		return nil
-	}
-	lines := strings.Split(err.Error(), "\n")
-	if len(lines) == 1 {
-		return fmt.Errorf("%s: %w", source, err)
-	}
-	for i, line := range lines {
-		if !strings.HasPrefix(line, " ") {
-			lines[i] = source + ": " + line
-		}
-	}
-	return errors.New(strings.Join(lines, "\n"))
 }

@@ -101,9 +101,6 @@ type namedRange struct {
 	netip.Prefix
 }
 
-// nodePodBits is the prefix length of the pod range that each node gets.
-const nodePodBits = 24
-
 func (c *Cluster) checkRanges(r *report) {
 	nodes := 0
 	for _, group := range c.NodeGroups {
@@ -112,8 +109,10 @@ func (c *Cluster) checkRanges(r *report) {
 	pods := namedRange{c.podRangeLabel().Name, c.PodCIDR()}
 	services := namedRange{label.ServiceClusterIPRange.Name, c.ServiceCIDR()}
 	// kubeadm refuses sizes outside these bounds.
-	if pods.Bits() < 8 || pods.Bits() > nodePodBits {
-		r.failf("%s %s must be from /8 to /%d", pods.setting, pods.Prefix, nodePodBits)
+	nodePodBits := label.NodeCIDRMaskSize.Get(c.Labels)
+	if largest := max(nodePodBits-16, 0); pods.Bits() < largest || pods.Bits() > nodePodBits {
+		r.failf("%s %s must be from /%d to /%d, as each node takes a /%d (%s)",
+			pods.setting, pods.Prefix, largest, nodePodBits, nodePodBits, label.NodeCIDRMaskSize.Name)
 	} else if room := 1 << (nodePodBits - pods.Bits()); room < nodes {
 		r.failf("%s %s has room for %d of the %d nodes, as each takes a /%d; use a larger range", pods.setting, pods.Prefix, room, nodes, nodePodBits)
 	}

@@ -73,7 +73,7 @@ func (t *ClusterTemplate) setField(name, text, where string, r *report) {
 	if reason, ok := errors.AsType[noEffect](err); ok {
 		r.warnf("%s=%s has no effect: %s", name, text, reason)
 	} else if err != nil {
-		r.failf("%s%s: %w", where, name, err)
+		r.failAt(where+name+": ", err)
 	}
 }
 

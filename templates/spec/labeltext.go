@@ -19,7 +19,7 @@ func parseLabelText(text string) (label.Set, error) {
 	case strings.HasPrefix(text, "{"):
 		return parseDict(text)
 	}
-	return label.Split(strings.Split(text, "\n")...)
+	return label.Split(strings.ReplaceAll(text, "\n", ","))
 }
 
 // dictEntry matches `key: value,` where each is a quoted string or a bare word such as True.

@@ -2,6 +2,7 @@ package spec
 
 import (
 	"bytes"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -49,6 +50,10 @@ func ParseClusterTemplate(data []byte) (t ClusterTemplate, warnings []string, er
 func parseDocument(data []byte) (*yaml.Node, error) {
 	if len(data) > MaxTemplateBytes {
 		return nil, fmt.Errorf("the cluster template is over the limit of %d KiB", MaxTemplateBytes>>10)
+	}
+	if json.Valid(data) {
+		// JSON may escape a slash, which the YAML parser does not know.
+		data = []byte(strings.NewReplacer(`\\`, `\\`, `\/`, `/`).Replace(string(data)))
 	}
 	var root *yaml.Node
 	for decoder := yaml.NewDecoder(bytes.NewReader(data)); ; {
@@ -123,7 +128,7 @@ func readLabels(n *yaml.Node, where string, r *report) label.Set {
 	set := label.Set{}
 	add := func(name, value, where string) {
 		if _, _, err := label.Normalize(label.Set{name: value}); err != nil {
-			r.failf("%s%w", where, err)
+			r.failAt(where, err)
 			return
 		}
 		set[name] = value
@@ -148,7 +153,7 @@ func readLabels(n *yaml.Node, where string, r *report) label.Set {
 		_, _, err = label.Normalize(set)
 	}
 	if err != nil {
-		r.failf("%s%w", where, err)
+		r.failAt(where, err)
 		return nil
 	}
 	return r.normalize(set)

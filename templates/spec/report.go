@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/stoker-k8s/stoker/internal/problem"
 	"github.com/stoker-k8s/stoker/templates/spec/label"
 )
 
@@ -25,6 +26,9 @@ func (r *report) fail(err error) {
 }
 
 func (r *report) failf(format string, args ...any) { r.fail(fmt.Errorf(format, args...)) }
+
+// failAt records err with the prefix where before each of its problems.
+func (r *report) failAt(where string, err error) { r.fail(problem.Prefix(where, err)) }
 
 func (r *report) warnf(format string, args ...any) {
 	if warning := fmt.Sprintf(format, args...); !slices.Contains(r.warnings, warning) {

@@ -15,35 +15,26 @@ var foreignTables = []struct {
 
 // ignoredLabels say what each group would set.
 var ignoredLabels = []foreignGroup{
-	{"admission_control_list", "Admission plugins of the API server."},
-	{"api_server_cert_sans", "More names for the API server's certificate."},
 	{"api_server_floating_ip", "An existing floating IP for the API."},
 	{"api_server_lb_availability_zone api_server_lb_flavor", "Placement and size of the API load balancer."},
-	{"api_server_tls_cipher_suites kubelet_tls_cipher_suites", "TLS cipher suites."},
-	{"audit_log_enabled audit_log_max_age audit_log_max_backup audit_log_max_size", "The API server's audit log."},
 	{"auto_healing_controller auto_healing_enabled magnum_auto_healer_tag", "Automatic repair of nodes."},
 	{"auto_scaling_enabled autoscaler_tag max_node_count min_node_count", "The cluster autoscaler."},
 	{"boot_volume_availability_zone etcd_blockdevice_volume_az", "Cinder zone of a volume."},
 	{"calico_ipv4pool_ipip calico_tag", "The Calico add-on."},
-	{"cgroup_driver", "Cgroup driver of kubelet and containerd."},
 	{"cilium_hubble_ui_enabled cilium_tag", "The Cilium add-on."},
 	{`cinder_csi_enabled cinder_csi_plugin_tag csi_cinder_allow_volume_expansion csi_cinder_availability_zone
 		csi_cinder_fstype csi_cinder_reclaim_policy csi_cinder_volume_binding_mode`, "The Cinder CSI add-on."},
 	{"cloud_provider_enabled cloud_provider_tag", "The OpenStack cloud controller."},
-	{"container_infra_prefix", "A mirror for system images."},
 	{"control_plane_availability_zones different_failure_domain", "Spreading nodes over zones."},
-	{"coredns_tag etcd_tag", "Version of an image that kubeadm chooses."},
 	{`csi_attacher_tag csi_liveness_probe_tag csi_node_driver_registrar_tag csi_provisioner_tag
 		csi_resizer_tag csi_snapshotter_tag`, "Version of a CSI sidecar."},
 	{"etcd_blockdevice_type", "Kind of disk for etcd."},
 	{"extra_network_name extra_network_names", "More networks for the nodes."},
 	{"flannel_backend flannel_tag", "The flannel add-on."},
-	{"flannel_network_subnetlen", "Size of each node's pod range."},
 	{`ingress_controller ingress_controller_role nginx_ingress_controller_chart_tag nginx_ingress_controller_tag
 		octavia_ingress_controller_tag traefik_ingress_controller_tag`, "The ingress add-on."},
 	{"k8s_keystone_auth_tag keystone_auth_enabled", "Keystone login to Kubernetes."},
 	{"kube_dashboard_enabled kube_dashboard_version metrics_scraper_tag", "The dashboard add-on."},
-	{"kubeapi_options kubecontroller_options kubelet_options kubeproxy_options kubescheduler_options", "More flags for a Kubernetes component."},
 	{"manila_csi_enabled manila_csi_plugin_tag manila_csi_share_network_id", "The Manila CSI add-on."},
 	{"metrics_server_chart_tag metrics_server_enabled", "The metrics-server add-on."},
 	{`cluster_basic_auth_secret cluster_root_domain_name grafana_admin_passwd monitoring_enabled
@@ -51,7 +42,6 @@ var ignoredLabels = []foreignGroup{
 		monitoring_storage_class_name prometheus_adapter_chart_tag prometheus_adapter_configmap
 		prometheus_adapter_enabled`, "The monitoring add-on."},
 	{"node_problem_detector_tag npd_enabled", "The node-problem-detector add-on."},
-	{"oidc_client_id oidc_groups_claim oidc_groups_prefix oidc_issuer_url oidc_username_claim oidc_username_prefix", "OpenID Connect login."},
 }
 
 // obsoleteLabels say what takes each group's place.
@@ -59,7 +49,7 @@ var obsoleteLabels = []foreignGroup{
 	{"calico_cni_tag calico_kube_controllers_tag", "Replaced by calico_tag."},
 	{"capi_helm_chart_version", "stoker's own version decides how a cluster is built."},
 	{"cert_manager_api", "kubeadm always lets the controller manager sign certificates."},
-	{"container_runtime containerd_tarball_sha256 containerd_tarball_url containerd_version", "The node image (image_id) brings the container runtime."},
+	{"containerd_tarball_sha256 containerd_tarball_url containerd_version", "The node image (image_id) brings the container runtime."},
 	{"draino_tag", "Replaced by auto_healing_enabled."},
 	{"flannel_cni_tag", "Replaced by flannel_tag and the node image's CNI plugins."},
 	{`grafana_tag influx_grafana_dashboard_enabled prometheus_monitoring prometheus_operator_chart_tag

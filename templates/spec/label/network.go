@@ -23,7 +23,7 @@ func declarePodRange(name, driver string) *Label[netip.Prefix] {
 		Name:    name,
 		Type:    CIDR,
 		Default: "10.100.0.0/16",
-		Doc:     "Range of pod addresses when network_driver is " + driver + ". Each node takes a /24 of it.",
+		Doc:     "Range of pod addresses when network_driver is " + driver + ".",
 		Example: "172.20.0.0/16",
 	})
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/stoker-k8s/stoker/internal/problem"
 	"github.com/stoker-k8s/stoker/internal/suggest"
 )
 
@@ -74,8 +75,7 @@ func normalizeOne(written, text string) (name, value string, err error) {
 		value, err = info.canonical(value)
 	}
 	if err != nil {
-		prefix := "label " + name + ": "
-		return "", "", errors.New(prefix + strings.ReplaceAll(err.Error(), "\n", "\n"+prefix))
+		return "", "", problem.Prefix("label "+name+": ", err)
 	}
 	return name, value, nil
 }

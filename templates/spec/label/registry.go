@@ -35,6 +35,8 @@ type Info struct {
 	// List is set if the value is a list that single items can be added to and removed from.
 	List bool
 
+	// defaultValue is the declared Default, without DefaultDoc.
+	defaultValue string
 	// canonical checks a value and rewrites it. It is nil unless the label is supported.
 	canonical func(text string) (string, error)
 }
@@ -48,6 +50,7 @@ func declare[T any](l Label[T]) *Label[T] {
 		Name: l.Name, Aliases: l.Aliases, Status: Supported, Type: l.Type.Name,
 		Default: cmp.Or(l.DefaultDoc, l.Default), Doc: l.Doc, Example: l.Example,
 		Backends: l.Backends, Mutable: l.Mutable, List: strings.HasSuffix(l.Type.Name, listSuffix),
+		defaultValue: l.Default,
 		canonical: func(text string) (string, error) {
 			value, err := l.Type.Parse(text)
 			if err != nil {

@@ -9,8 +9,8 @@ import (
 // Split reads the values of --labels flags. It returns nil if there are none.
 //
 // Labels are separated by "," or ";", and the values of a repeated key are joined with commas.
-// A piece continues the value before it if it has no "=". So does KEY=VALUE after a value that itself
-// holds "=", as in kubelet_options=--a=1,b=2, unless KEY is or resembles a label.
+// A piece continues the value before it if it has no "=". So does KEY=VALUE within a value that
+// holds such pairs itself, as in kubelet_options=--a=1,b=2, unless KEY is or resembles a label.
 // A value in double quotes is taken whole.
 func Split(flags ...string) (Set, error) {
 	if len(flags) == 0 {
@@ -31,7 +31,8 @@ func Split(flags ...string) (Set, error) {
 			}
 			_, rest, _ = strings.Cut(rest, "=")
 			var value string
-			value, rest = cutValue(strings.TrimLeft(rest, " \t"))
+			info, _ := Lookup(key)
+			value, rest = cutValue(strings.TrimLeft(rest, " \t"), strings.Contains(info.Example, "="))
 			if set[key] != "" && value != "" {
 				value = "," + value
 			}
@@ -57,15 +58,15 @@ func leadingKey(text string) (string, bool) {
 	return key, validName(cleanName(key))
 }
 
-// cutValue splits text after the value that it starts with.
-func cutValue(text string) (value, rest string) {
+// cutValue splits text after the value that it starts with. nested says that the value may hold KEY=VALUE pairs of its own.
+func cutValue(text string, nested bool) (value, rest string) {
 	if quoted, ok := strings.CutPrefix(text, `"`); ok {
 		value, rest, ok = strings.Cut(quoted, `"`)
 		if rest = strings.TrimSpace(rest); ok && (rest == "" || isSeparator(rest[0])) {
 			return strings.TrimSpace(value), rest
 		}
 	}
-	end, nested := 0, false
+	end := 0
 	for ; end < len(text); end++ {
 		nested = nested || text[end] == '='
 		if !isSeparator(text[end]) {

@@ -31,6 +31,7 @@ func Main(version string, commands []*cli.Command) int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	context.AfterFunc(ctx, stop)
+	cli.FlagStringer = flagHelp
 	env := &Env{Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr}
 	return env.Run(ctx, version, commands, os.Args[1:])
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/urfave/cli/v3"
@@ -36,8 +35,16 @@ func prepare(cmd *cli.Command) {
 	cmd.DisableSliceFlagSeparator = true
 	cmd.OnUsageError = explainFlagError
 	action := cmd.Action
-	// Without this, a cluster could not be named "help" or "h".
-	cmd.HideHelpCommand = len(cmd.Commands) == 0
+	if len(cmd.Commands) > 0 {
+		// A misspelt command is the fault to report, not the flags that follow it.
+		cmd.StopOnNthArg = new(1)
+	} else {
+		// An argument is never a help topic: a cluster may be named "help", and --help may follow its name.
+		cmd.HideHelpCommand = true
+		cmd.CommandNotFound = func(ctx context.Context, cmd *cli.Command, _ string) {
+			_ = cli.ShowCommandHelp(ctx, cmd.Lineage()[1], cmd.Name)
+		}
+	}
 	cmd.Action = func(ctx context.Context, cmd *cli.Command) error {
 		err := checkCall(cmd, action != nil)
 		if err == nil {
@@ -101,61 +108,4 @@ func checkArgs(synopsis string, args []string) error {
 		return Usagef("unexpected argument %q", surplus)
 	}
 	return nil
-}
-
-func explainFlagError(_ context.Context, cmd *cli.Command, err error, _ bool) error {
-	if name, unknown := strings.CutPrefix(err.Error(), "flag provided but not defined: -"); unknown {
-		var names []string
-		for _, c := range cmd.Lineage() {
-			for _, flag := range c.VisibleFlags() {
-				names = append(names, dashed(flag.Names()[0]))
-			}
-		}
-		name = dashed(name)
-		hint := suggest.Hint(name, names)
-		// The openstack client takes abbreviations.
-		if i := slices.IndexFunc(names, func(full string) bool { return strings.HasPrefix(full, name) }); i >= 0 {
-			hint = suggest.Hint(names[i], names)
-		}
-		if len(name) == len("-x") {
-			hint = ""
-		}
-		err = fmt.Errorf("unknown flag %s%s", name, hint)
-	} else {
-		err = errors.New(strings.NewReplacer(
-			"Required flag", "missing flag", `" not set`, `"`, "strconv.ParseInt: ", "", "for flag -", "for flag --",
-		).Replace(err.Error()))
-	}
-	return &usageError{error: err, command: cmd.FullName()}
-}
-
-func dashed(flag string) string {
-	if len(flag) == 1 {
-		return "-" + flag
-	}
-	return "--" + flag
-}
-
-// oneOf validates a flag that takes one of some words, in any letter case.
-func oneOf(words ...string) func(string) error {
-	return func(value string) error {
-		if !slices.Contains(words, strings.ToLower(value)) {
-			return fmt.Errorf("choose from %s%s", strings.Join(words, ", "), suggest.Hint(value, words))
-		}
-		return nil
-	}
-}
-
-// Toggle reads a pair of opposite flags such as --floating-ip-enabled and --floating-ip-disabled.
-// It returns nil if neither is given.
-func Toggle(cmd *cli.Command, on, off string) (*bool, error) {
-	switch {
-	case cmd.IsSet(on) && cmd.IsSet(off):
-		return nil, Usagef("--%s and --%s exclude each other", on, off)
-	case cmd.IsSet(on):
-		return new(cmd.Bool(on)), nil
-	case cmd.IsSet(off):
-		return new(!cmd.Bool(off)), nil
-	}
-	return nil, nil
 }

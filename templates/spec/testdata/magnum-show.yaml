@@ -1,0 +1,35 @@
+insecure_registry: '-'
+labels:
+  auto_healing_enabled: 'True'
+  kube_tag: v1.34.3
+  master_lb_allowed_cidrs: 203.0.113.0/24,198.51.100.0/24
+updated_at: '-'
+floating_ip_enabled: true
+fixed_subnet: '-'
+master_flavor_id: m1.medium
+uuid: d71f79c3-9c17-4bc6-b370-7893389dd197
+no_proxy: '-'
+https_proxy: '-'
+tls_disabled: false
+keypair_id: '-'
+public: false
+http_proxy: '-'
+docker_volume_size: '-'
+server_type: vm
+external_network_id: public
+cluster_distro: fedora-coreos
+image_id: fedora-coreos
+volume_driver: '-'
+registry_enabled: false
+docker_storage_driver: overlay2
+apiserver_port: '-'
+name: spec-sample
+created_at: '2026-12-25T14:37:12+00:00'
+network_driver: calico
+fixed_network: '-'
+coe: kubernetes
+flavor_id: m1.medium
+master_lb_enabled: true
+dns_nameserver: 192.0.2.53,192.0.2.54
+hidden: false
+tags: b,a
