@@ -5,6 +5,7 @@ import (
 
 	"github.com/urfave/cli/v3"
 
+	"github.com/stoker-k8s/stoker/cmd/stoker/internal/clustercmd"
 	"github.com/stoker-k8s/stoker/cmd/stoker/internal/labelcmd"
 	"github.com/stoker-k8s/stoker/cmd/stoker/internal/rendercmd"
 	"github.com/stoker-k8s/stoker/cmd/stoker/internal/stackcmd"
@@ -16,8 +17,9 @@ import (
 func commands() []*cli.Command {
 	return []*cli.Command{
 		{Name: "cluster", Usage: "Create and manage clusters", Commands: slices.Concat(
-			[]*cli.Command{templatecmd.Command()},
+			[]*cli.Command{templatecmd.Command()}, clustercmd.Commands(),
 		)},
+		clustercmd.CA(),
 		labelcmd.Command(),
 		{Name: "stack", Usage: "Work with any Heat template", Commands: append(stackcmd.Commands(),
 			rendercmd.Render(),

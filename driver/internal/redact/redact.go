@@ -19,7 +19,7 @@ var patterns = []struct {
 }{
 	// A message may be cut short, so a block without its end line runs to the end.
 	{regexp.MustCompile(`(?s)-----BEGIN [A-Z ]*PRIVATE KEY-----(.*?-----END [A-Z ]*-----|.*)`), Mark},
-	{regexp.MustCompile(`(?s)(\{['"]?|\{.*?['"])?heat_template_version['"]?:.*`), Mark},
+	{regexp.MustCompile(`(?s)\{[^{]*heat_template_version['"]:.*|heat_template_version: *\S+(\n|\\n).*`), Mark},
 	{regexp.MustCompile(`(?s)(#cloud-config|Content-Type: multipart/mixed).*`), Mark},
 	{regexp.MustCompile(`(?s)(user_data\. Value: ).*`), "${1}" + Mark},
 	{regexp.MustCompile(`gAAAAA[\w=-]{20,}`), Mark},
