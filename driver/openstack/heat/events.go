@@ -1,8 +1,10 @@
 package heat
 
 import (
+	"cmp"
 	"context"
 	"net/url"
+	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -45,11 +47,7 @@ func (c *Client) Events(ctx context.Context, stack Stack, afterID string) ([]pol
 		case raw.PhysicalID == holder:
 			continue // The resource that owns this nested stack reports the same.
 		case holder != stack.ID:
-			parent, ok := c.paths.Load(holder)
-			if !ok {
-				parent = "..."
-			}
-			event.Resource = parent.(string) + "/" + raw.Name //nolint:errcheck,forcetypeassert // Only strings are stored.
+			event.Resource = cmp.Or(c.pathOf(holder), "...") + "/" + raw.Name
 		}
 		events = append(events, event)
 	}
@@ -80,16 +78,11 @@ func (c *Client) eventPages(ctx context.Context, stack Stack, afterID string, de
 func (c *Client) learnPaths(ctx context.Context, stack Stack, events []eventJSON) error {
 	unknown := func(event eventJSON) bool {
 		holder := event.Links.stackID()
-		_, known := c.paths.Load(holder)
-		return !known && holder != stack.ID && holder != event.PhysicalID
+		return c.pathOf(holder) == "" && holder != stack.ID && holder != event.PhysicalID
 	}
 	for _, event := range events {
-		if holder := event.Links.stackID(); event.PhysicalID != "" && event.PhysicalID != holder {
-			if holder == stack.ID {
-				c.paths.Store(event.PhysicalID, event.Name)
-			} else if parent, ok := c.paths.Load(holder); ok {
-				c.paths.Store(event.PhysicalID, parent.(string)+"/"+event.Name) //nolint:errcheck,forcetypeassert // Only strings are stored.
-			}
+		if holder := event.Links.stackID(); event.PhysicalID != "" && event.PhysicalID != holder && !unknown(event) {
+			c.paths.Store(event.PhysicalID, path.Join(c.pathOf(holder), event.Name))
 		}
 	}
 	if !slices.ContainsFunc(events, unknown) {
@@ -102,6 +95,12 @@ func (c *Client) learnPaths(ctx context.Context, stack Stack, events []eventJSON
 		}
 	}
 	return err
+}
+
+func (c *Client) pathOf(stackID string) string {
+	stored, _ := c.paths.Load(stackID)
+	text, _ := stored.(string)
+	return text
 }
 
 // LatestOperation drops the events that came before the stack's latest create, update or delete

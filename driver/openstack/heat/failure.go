@@ -36,22 +36,31 @@ func explain(stack Stack, events []poll.Event, resources []Resource) *poll.Failu
 		}
 		events = events[:end+1]
 	}
-	failure := &poll.Failure{}
-	failure.Resource, failure.Reason = unwrap(reason)
-	if timedOut.MatchString(failure.Reason) {
-		return timeout(events, resources)
-	}
-	// The stack's reason names the culprit, though not always down to the innermost resource.
-	if cause, ok := firstCause(events, failure.Resource); ok && cause.Resource != failure.Resource {
-		failure.Resource = cause.Resource
-		_, failure.Reason = unwrap(cause.Reason)
-		if whole := find(resources, cause.Resource); failed(whole.Status) && !aborted.MatchString(whole.StatusReason) {
-			_, failure.Reason = unwrap(whole.StatusReason)
-		}
-	}
+	failure := locate(reason, events, resources)
 	failure.Type = find(resources, failure.Resource).Type
-	failure.Reason = cmp.Or(failure.Reason, stack.Status+", and Heat gives no reason")
+	failure.Reason = cmp.Or(failure.Reason, "Heat gives no reason")
+	if stack.Status == "ROLLBACK_FAILED" {
+		path, message := unwrap(stack.StatusReason)
+		failure.Reason += "\nthe rollback failed too: " + (&poll.Failure{Resource: path, Reason: message}).Error()
+	}
 	return failure
+}
+
+// locate follows the stack's reason down to the innermost resource.
+func locate(reason string, events []poll.Event, resources []Resource) *poll.Failure {
+	path, message := unwrap(reason)
+	if timedOut.MatchString(message) {
+		return timeout(events)
+	}
+	if cause, ok := firstCause(events, path); ok && cause.Resource != path {
+		path = cause.Resource
+		_, message = unwrap(cause.Reason)
+	}
+	// Only the resource has the message intact: events cut it, and each stack above respaces its colons.
+	if own := find(resources, path); failed(own.Status) && !aborted.MatchString(own.StatusReason) {
+		_, message = unwrap(own.StatusReason)
+	}
+	return &poll.Failure{Resource: path, Reason: message}
 }
 
 // firstCause returns the earliest lasting failure at or below a path that was not caused by another.
@@ -71,7 +80,7 @@ func firstCause(events []poll.Event, below string) (cause poll.Event, found bool
 }
 
 // timeout names what was in progress when time ran out.
-func timeout(events []poll.Event, resources []Resource) *poll.Failure {
+func timeout(events []poll.Event) *poll.Failure {
 	var tracker poll.Tracker
 	tracker.Add(slices.DeleteFunc(slices.Clone(events), func(e poll.Event) bool {
 		_, message := unwrap(e.Reason)
@@ -83,7 +92,6 @@ func timeout(events []poll.Event, resources []Resource) *poll.Failure {
 	}
 	return &poll.Failure{
 		Resource: pending[0].Resource,
-		Type:     find(resources, pending[0].Resource).Type,
 		Reason:   "the stack timed out while waiting for " + poll.Describe(pending, events[len(events)-1].Time),
 	}
 }
@@ -99,11 +107,11 @@ func failed(status string) bool { return strings.HasSuffix(status, "_FAILED") }
 
 var (
 	timedOut = regexp.MustCompile(`(?i)^((create|update|delete|rollback|check|suspend|resume) )?timed out$`)
-	aborted  = regexp.MustCompile(`\b[A-Z]+ (aborted|cancelled)\b`)
+	aborted  = regexp.MustCompile(`\b(CREATE|UPDATE|DELETE|ROLLBACK|CHECK|SUSPEND|RESUME) (aborted|cancelled)\b`)
 
 	failedPrefix = regexp.MustCompile(`^Resource [A-Z]+ failed: `)
 	// "Exception: resources.a.resources[0].resources.b: ", where a property's path may follow.
-	resourcePrefix = regexp.MustCompile(`^(?:[A-Za-z_]+: )?(resources[.\[][^\s:]+): `)
+	resourcePrefix = regexp.MustCompile(`^(?:[A-Za-z_]+: )?(resources[.\[][^:\n]+): `)
 	pathSeparator  = regexp.MustCompile(`\]?(?:^|\.)resources[.\[]`)
 	requestIDs     = regexp.MustCompile(`\s*(Neutron server returns request_ids: \[[^\]]*\]|\(Request-ID: [^)]*\))`)
 	emptyParts     = regexp.MustCompile(`: (: )+`)

@@ -7,28 +7,37 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
+	"path"
 	"slices"
+	"strings"
 )
 
 // Change is what a submit would do to one resource.
 type Change struct {
 	// Action is "added", "updated", "replaced", "deleted" or "unchanged".
 	Action string
-	// Resource is the name, after that of the resource above it if it is in a nested stack.
+	// Resource is a path, as in events.
 	Resource, Type string
 }
 
 type previewJSON struct {
-	Name   string `json:"resource_name"`
-	Type   string `json:"resource_type"`
-	Parent string `json:"parent_resource"`
+	Name      string `json:"resource_name"`
+	Type      string `json:"resource_type"`
+	Parent    string `json:"parent_resource"`
+	StackName string `json:"stack_name"`
+	Identity  struct {
+		StackID string `json:"stack_id"`
+	} `json:"resource_identity"`
 }
 
-func (p previewJSON) change(action string) Change {
-	if p.Parent != "" {
-		p.Name = p.Parent + "/" + p.Name
+// path places a resource. owners holds the paths of the nested stacks that exist, by id.
+func (p previewJSON) path(root string, owners map[string]string) string {
+	if owner, ok := owners[p.Identity.StackID]; ok {
+		return owner + "/" + p.Name
 	}
-	return Change{Action: action, Resource: p.Name, Type: p.Type}
+	// A nested stack that does not exist yet is named by the resources above it, joined with dashes.
+	above := strings.TrimPrefix(strings.TrimSuffix(p.StackName, "-"+p.Parent), root)
+	return path.Join(strings.TrimPrefix(above, "-"), p.Parent, p.Name)
 }
 
 // previewTree is a resource, or for a nested stack a list of trees.
@@ -52,7 +61,7 @@ func (c *Client) PreviewCreate(ctx context.Context, req Request) ([]Change, erro
 	if err := c.submit(ctx, http.MethodPost, c.url(nil, "stacks", "preview"), req, &answer); err != nil {
 		return nil, c.createError(req.Name, err)
 	}
-	return changes(map[string]previewTree{"added": answer.Stack.Resources}), nil
+	return changes(map[string]previewTree{"added": answer.Stack.Resources}, req.Name, nil), nil
 }
 
 // PreviewUpdate returns what Update would do, or with patch what Patch would.
@@ -68,14 +77,24 @@ func (c *Client) PreviewUpdate(ctx context.Context, stack Stack, req Request, pa
 	if err := c.submit(ctx, method, c.stackURL(stack, url.Values{"show_nested": {"true"}}, "preview"), req, &answer); err != nil {
 		return nil, fmt.Errorf("update %s: %w", named(stack.Name), err)
 	}
-	return changes(answer.Changes), nil
+	resources, err := c.Resources(ctx, stack, MaxDepth)
+	if err != nil {
+		return nil, err
+	}
+	owners := map[string]string{}
+	for _, resource := range resources {
+		if resource.PhysicalID != "" && resource.PhysicalID != stack.ID {
+			owners[resource.PhysicalID] = resource.Path
+		}
+	}
+	return changes(answer.Changes, stack.Name, owners), nil
 }
 
-func changes(byAction map[string]previewTree) []Change {
+func changes(byAction map[string]previewTree, root string, owners map[string]string) []Change {
 	var all []Change
 	for action, resources := range byAction {
 		for _, resource := range resources {
-			all = append(all, resource.change(action))
+			all = append(all, Change{Action: action, Resource: resource.path(root, owners), Type: resource.Type})
 		}
 	}
 	slices.SortFunc(all, func(a, b Change) int {

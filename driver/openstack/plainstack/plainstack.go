@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -89,6 +90,9 @@ func (m *Manager) PreviewCreate(ctx context.Context, s *Submission) ([]heat.Chan
 
 // Update submits a change to a stack from FindToChange, and returns what is known of it without asking.
 func (m *Manager) Update(ctx context.Context, stack heat.Stack, s *Submission) (heat.Stack, error) {
+	if err := s.checkParameterNames(stack); err != nil {
+		return stack, err
+	}
 	update := m.heat.Update
 	if s.existing {
 		update = m.heat.Patch
@@ -98,6 +102,9 @@ func (m *Manager) Update(ctx context.Context, stack heat.Stack, s *Submission) (
 
 // PreviewUpdate returns what Update would do.
 func (m *Manager) PreviewUpdate(ctx context.Context, stack heat.Stack, s *Submission) ([]heat.Change, error) {
+	if err := s.checkParameterNames(stack); err != nil {
+		return nil, err
+	}
 	return m.heat.PreviewUpdate(ctx, stack, m.request(s), s.existing)
 }
 
@@ -112,6 +119,21 @@ func (m *Manager) Delete(ctx context.Context, stack heat.Stack) error {
 func (m *Manager) request(s *Submission) heat.Request {
 	m.session.Conceal(s.secrets...)
 	return s.request
+}
+
+// checkParameterNames does for a stored template what the linter does for a file. Heat itself
+// drops an unknown parameter of a patch without a word.
+func (s *Submission) checkParameterNames(stack heat.Stack) error {
+	names := s.request.ClearParameters
+	if len(s.request.Template) == 0 {
+		names = slices.Concat(names, slices.Sorted(maps.Keys(s.request.Parameters)))
+	}
+	for _, name := range names {
+		if _, ok := stack.Parameters[name]; !ok {
+			return fmt.Errorf("stack %q has no parameter %q%s", stack.Name, name, suggest.Hint(name, slices.Collect(maps.Keys(stack.Parameters))))
+		}
+	}
+	return nil
 }
 
 // applied returns the stack as it is just after Heat has taken the submission.

@@ -163,7 +163,12 @@ func decodeEntry(path string, node yaml.Node) (entry, error) {
 	for _, section := range []map[string]yaml.Node{fields, auth} {
 		for key, value := range section {
 			var text string
-			if value.Decode(&text) == nil && text != "" {
+			err := value.Decode(&text)
+			// Unquoted, a password that starts with one of [ { ! is a list, a mapping or a tag.
+			if isSecret(key) && (err != nil || value.Style&yaml.TaggedStyle != 0 && value.Tag != "!!str") {
+				return entry{}, fmt.Errorf("%s: line %d: %s is not text; put it in quotes", path, value.Line, key)
+			}
+			if text != "" {
 				result.values[strings.ReplaceAll(key, "-", "_")] = text
 			}
 		}
@@ -171,6 +176,10 @@ func decodeEntry(path string, node yaml.Node) (entry, error) {
 	result.values.canonical()
 	return result, nil
 }
+
+func isSecret(key string) bool { return key == "password" || key == "application_credential_secret" }
+
+var systemDirs = []string{"/etc/xdg/openstack", "/etc/openstack"}
 
 func searchPath() []string {
 	dirs := []string{"."}
@@ -180,7 +189,7 @@ func searchPath() []string {
 	if home, err := os.UserHomeDir(); err == nil {
 		dirs = append(dirs, filepath.Join(home, ".config", "openstack"))
 	}
-	return append(slices.Compact(dirs), "/etc/xdg/openstack", "/etc/openstack")
+	return append(slices.Compact(dirs), systemDirs...)
 }
 
 // findFile reads the explicit path, or else the first file of that name on the search path.
@@ -193,7 +202,7 @@ func findFile(name, explicit string) (cloudsFile, error) {
 		for _, extension := range []string{".yaml", ".yml", ".json"} {
 			file, err := readFile(filepath.Join(dir, name+extension))
 			// A system-wide file that only root may read is not meant for this user.
-			if errors.Is(err, fs.ErrNotExist) || (errors.Is(err, fs.ErrPermission) && strings.HasPrefix(dir, "/etc/")) {
+			if errors.Is(err, fs.ErrNotExist) || (errors.Is(err, fs.ErrPermission) && slices.Contains(systemDirs, dir)) {
 				continue
 			}
 			return file, err

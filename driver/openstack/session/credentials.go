@@ -53,7 +53,7 @@ func (c config) authType() string {
 		return kind
 	case c.get("application_credential_id") != "" || c.get("application_credential_name") != "":
 		return "applicationcredential"
-	case c.get("token") != "" && c.get("password") == "":
+	case c.get("token") != "" && (c.get("password") == "" || c.get("username")+c.get("user_id") == ""):
 		return "token"
 	}
 	return "password"
