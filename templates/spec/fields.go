@@ -42,9 +42,8 @@ var setters = map[string]setter{
 	"http_proxy":          store(proxyURL, "", func(t *ClusterTemplate) *string { return &t.HTTPProxy }),
 	"https_proxy":         store(proxyURL, "", func(t *ClusterTemplate) *string { return &t.HTTPSProxy }),
 	"no_proxy":            store(asText(label.List(hostPattern)), "", func(t *ClusterTemplate) *string { return &t.NoProxy }),
-	"network_driver": store(label.Enum("flannel", "calico", "cilium"), defaultNetworkDriver,
-		func(t *ClusterTemplate) *string { return &t.NetworkDriver }),
-	"volume_driver": setVolumeDriver,
+	"network_driver":      setNetworkDriver,
+	"volume_driver":       setVolumeDriver,
 
 	"coe":          only(lowerText, "kubernetes", errors.New("stoker builds Kubernetes clusters only; write kubernetes")),
 	"server_type":  only(lowerText, "vm", errors.New("stoker builds on virtual machines only; write vm")),
@@ -122,6 +121,14 @@ func only[T comparable](kind label.Type[T], want T, otherwise error) setter {
 }
 
 func skip(*ClusterTemplate, string) error { return nil }
+
+func setNetworkDriver(t *ClusterTemplate, text string) (err error) {
+	t.NetworkDriver, err = parseOr(label.Enum(defaultNetworkDriver, "calico", "cilium"), text, defaultNetworkDriver)
+	if err != nil || t.NetworkDriver == defaultNetworkDriver {
+		return err
+	}
+	return noEffect("stoker installs no pod network yet, and only takes the pod range from this driver's label")
+}
 
 func setVolumeDriver(t *ClusterTemplate, text string) (err error) {
 	if t.VolumeDriver, err = parseOr(label.Enum("cinder"), text, ""); err != nil || text == "" {

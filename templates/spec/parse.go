@@ -61,7 +61,7 @@ func parseDocument(data []byte) (*yaml.Node, error) {
 		if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
 			break
 		} else if err != nil {
-			return nil, fmt.Errorf("not YAML or JSON: %s", strings.TrimPrefix(err.Error(), "yaml: "))
+			return nil, fmt.Errorf("not YAML or JSON: %s%s", strings.TrimPrefix(err.Error(), "yaml: "), syntaxHint(data))
 		}
 		if isNull(document.Content[0]) {
 			continue
@@ -78,6 +78,18 @@ func parseDocument(data []byte) (*yaml.Node, error) {
 		return nil, fmt.Errorf("line %d: a cluster template is a mapping of fields, such as `image_id: ubuntu`", root.Line)
 	}
 	return root, nil
+}
+
+// syntaxHint names what cannot be seen in an editor, or comes along when text is pasted.
+func syntaxHint(data []byte) string {
+	for i, line := range strings.Split(string(data), "\n") {
+		for _, cause := range [][2]string{{"\t", "a tab"}, {"\u00a0", "a no-break space"}, {"```", "a Markdown fence"}} {
+			if strings.Contains(line, cause[0]) {
+				return fmt.Sprintf("\n  line %d holds %s", i+1, cause[1])
+			}
+		}
+	}
+	return ""
 }
 
 // eachEntry visits a mapping under cleaned keys, and refuses a key that is given twice.

@@ -39,7 +39,7 @@ func TestParseMagnumShow(t *testing.T) {
 		if diff := cmp.Diff(want, got); diff != "" {
 			t.Errorf("%s (-want +got):\n%s", path, diff)
 		}
-		wantMessages(t, warnings, "auto_healing_enabled")
+		wantMessages(t, warnings, "auto_healing_enabled", "installs no pod network")
 	}
 }
 
@@ -78,6 +78,7 @@ func TestParseAsPeopleWriteIt(t *testing.T) {
 func TestParseRefuses(t *testing.T) {
 	for text, want := range map[string]string{
 		"":                                   "empty",
+		"labels:\n\ta: b":                    "line 2 holds a tab",
 		"- a":                                "mapping of fields",
 		"a: [":                               "not YAML or JSON: line 1",
 		"name: a\n---\nname: b":              "line 2: a second document",

@@ -69,7 +69,8 @@ func parseLine(text string) (string, error) {
 		return "", errors.New("the value is not UTF-8 text")
 	}
 	for _, r := range text {
-		if unicode.In(r, unicode.Cc, unicode.Cf, unicode.Zl, unicode.Zp) {
+		// Joiners are part of ordinary writing in some scripts.
+		if unicode.In(r, unicode.Cc, unicode.Cf, unicode.Zl, unicode.Zp) && !unicode.Is(unicode.Join_Control, r) {
 			return "", fmt.Errorf("the value holds the control character %+q", r)
 		}
 	}
