@@ -25,6 +25,7 @@ for file in "$LAB_DIR"/pid/*; do
     esac
 done
 stop 5 "${services[@]}"
+[[ ! -x $LAB_DIR/bin/labnode ]] || "$LAB_DIR/bin/labnode" clean
 stop 60 mariadb rabbitmq memcached
 stop 5 epmd
 say "lab stopped; its data stays in $LAB_DIR"

@@ -1,6 +1,7 @@
 #!/bin/bash
 # up.sh        installs, starts and seeds what is missing, then prints the path of clouds.yaml.
 # up.sh check  changes nothing; prints why the lab cannot run here, and exits 1 if so.
+# With LAB_NODES=real, servers of the images ubuntu-node and flatcar-node boot.
 # shellcheck source-path=SCRIPTDIR
 set -euo pipefail
 here=$(dirname "$0")

@@ -21,4 +21,27 @@ obstacles() {
             echo "port ${port#*:} is taken; if a lab with another LAB_DIR runs, stop it with down.sh"
         fi
     done
+    case $LAB_NODES in
+    real) node_obstacles ;;
+    fake) ;;
+    *) echo "LAB_NODES is real or fake, not $LAB_NODES" ;;
+    esac
+}
+
+# node_obstacles prints one line for each reason why real nodes cannot run here.
+node_obstacles() {
+    local memory
+    [[ $(uname -m) == x86_64 ]] || echo "real nodes need x86_64, and this is $(uname -m)"
+    [[ -d /sys/fs/cgroup/systemd && -d /sys/fs/cgroup/memory ]] ||
+        echo "real nodes need cgroup v1; boot the host with systemd.unified_cgroup_hierarchy=0"
+    [[ -w /sys/fs/cgroup/memory || ! -d /sys/fs/cgroup/memory ]] || echo "real nodes need to write to /sys/fs/cgroup"
+    unshare --mount --net --pid --fork true 2>/dev/null || echo "real nodes need the right to make mount, network and pid namespaces"
+    grep -qw overlay /proc/filesystems || echo "real nodes need overlayfs; run modprobe overlay"
+    [[ -d /proc/sys/net/bridge ]] || echo "real nodes need netfilter on bridges; run modprobe br_netfilter"
+    [[ $(stat -fc %T "$LAB_DIR" 2>/dev/null || stat -fc %T "${LAB_DIR%/*}/" 2>/dev/null) != overlayfs ]] ||
+        echo "real nodes need a LAB_DIR that is not on overlayfs"
+    command -v micromamba >/dev/null || compgen -G "$LAB_CACHE/kubernetes-*.done" >/dev/null ||
+        echo "real nodes need micromamba on the PATH, to get Kubernetes from conda-forge"
+    memory=$(awk '$1 == "MemTotal:" { print int($2 / 1024) }' /proc/meminfo)
+    ((memory >= 7500)) || echo "real nodes need 7500 MiB of memory, and this machine has $memory"
 }

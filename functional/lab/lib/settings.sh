@@ -4,7 +4,7 @@
 LAB_SRC=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 LAB_DIR=$(realpath -m "${LAB_DIR:-/var/tmp/stoker-lab}")
 LAB_CACHE=$(realpath -m "${LAB_CACHE:-/var/cache/stoker-lab}")
-export LAB_SRC LAB_DIR LAB_CACHE PATH=$PATH:/usr/sbin:/sbin
+export LAB_SRC LAB_DIR LAB_CACHE LAB_NODES=${LAB_NODES:-fake} PATH=$PATH:/usr/sbin:/sbin
 
 export KEYSTONE_PORT=15000 HEAT_PORT=18004 CFN_PORT=18000 NEUTRON_PORT=19696
 export GLANCE_PORT=19292 NOVA_PORT=18774 PLACEMENT_PORT=18778 CINDER_PORT=18776
