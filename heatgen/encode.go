@@ -50,8 +50,18 @@ func encode(document mapping) ([]byte, error) {
 		} else {
 			out.Write(text.Bytes())
 		}
+		if i == len(document)-1 && endsInBlock(node) {
+			out.WriteString("...\n") // Heat trims the text, which would cost the block its last newline.
+		}
 	}
 	return out.Bytes(), nil
+}
+
+func endsInBlock(node *yaml.Node) bool {
+	for len(node.Content) > 0 {
+		node = node.Content[len(node.Content)-1]
+	}
+	return node.Style == yaml.LiteralStyle
 }
 
 // spaceEntries puts an empty line before each entry of a section but the first.

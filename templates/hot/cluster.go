@@ -5,6 +5,7 @@ import (
 
 	"github.com/stoker-k8s/stoker/fragments"
 	"github.com/stoker-k8s/stoker/heatgen"
+	"github.com/stoker-k8s/stoker/heatgen/resource/heat"
 	"github.com/stoker-k8s/stoker/templates/node"
 	"github.com/stoker-k8s/stoker/templates/spec"
 )
@@ -40,7 +41,7 @@ func buildCluster(c *spec.Cluster) (*Stack, int, error) {
 	}
 	b.t.AddParameter(ParamSpec, heatgen.Parameter{Description: "The record of the cluster, in JSON."})
 	if c.Cloud.KeysInStack {
-		b.secret(ParamKeys)
+		heatgen.Add(b.t, KeysResource, heat.Value{Value: b.secret(ParamKeys)})
 	}
 
 	b.net = b.addNetwork()

@@ -12,7 +12,7 @@ func (b *builder) addMasters(masters []machine, cluster values) error {
 	var role values
 	if b.bootingCount(g) > 0 {
 		handle := b.addHandle(g)
-		role = cluster.with(b.addWait(g, handle)).with(b.keyValues(handle)).with(b.joinValues(g.Role))
+		role = cluster.with(b.addWait(g, handle)).with(b.keyValues(handle)).with(b.joinValues())
 	}
 	group := b.addServerGroup(g)
 	for i, m := range masters {

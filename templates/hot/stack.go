@@ -58,6 +58,9 @@ const (
 // WorkersResource is the nested stack that holds the workers' servers, under the name that cluster-autoscaler looks for.
 const WorkersResource = "kube_minions"
 
+// KeysResource holds ParamKeys as its attribute "value", because Heat never shows a hidden parameter again.
+const KeysResource = "ca_keys"
+
 // HandleName names the wait condition handle of the nodes that a generation boots in a role.
 // The handle's physical id is the id of the Keystone user whose token those nodes hold.
 func HandleName(role spec.Role, generation int) string {

@@ -3,7 +3,6 @@ package hot
 import (
 	"fmt"
 	"maps"
-	"slices"
 
 	"github.com/stoker-k8s/stoker/fragments"
 	"github.com/stoker-k8s/stoker/heatgen"
@@ -54,7 +53,6 @@ func (b *builder) clusterValues(api endpoint, masters []machine) values {
 		fragments.APIPublicAddress: api.publicAddress,
 		fragments.EtcdAddress:      api.etcdAddress,
 		fragments.MasterAddresses:  heatgen.ListJoin(",", addresses),
-		fragments.JoinCredential:   nil,
 		fragments.SignalURL:        nil,
 		fragments.SignalToken:      nil,
 		fragments.Keys:             nil,
@@ -63,10 +61,7 @@ func (b *builder) clusterValues(api endpoint, masters []machine) values {
 	}
 }
 
-func (b *builder) joinValues(role spec.Role) values {
-	if !slices.Contains(b.stack.UserData[role].Values, fragments.JoinCredential) {
-		return nil
-	}
+func (b *builder) joinValues() values {
 	return values{fragments.JoinCredential: b.secret(ParamJoinCredential)}
 }
 

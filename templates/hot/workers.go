@@ -29,7 +29,7 @@ func (b *builder) addWorkers(workers []machine, cluster values) error {
 		})
 	}
 	if b.bootingCount(g) > 0 {
-		role := cluster.with(b.joinValues(g.Role))
+		role := cluster.with(b.joinValues())
 		if b.waitsForNodes() {
 			role = role.with(b.addWait(g, b.addHandle(g)))
 		}
