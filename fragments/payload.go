@@ -44,6 +44,7 @@ func (n Node) payload() (*payload, error) {
 	p.add("/etc/stoker/settings", 0o644, "settings")
 	p.add("/etc/stoker/certificates", 0o644, "certificates")
 	p.add("/etc/stoker/kubeadm-join.yaml.in", 0o600, "kubeadm-join.yaml")
+	p.add("/etc/stoker/join.conf.in", 0o644, "join.conf")
 	p.addScripts("lib.sh", "boot", "issue.sh", "cert-refresh")
 	p.addUnits("stoker-metadata-guard.service", "stoker-boot.service", "cert-refresh.service", "cert-refresh.timer")
 	if n.Master {
