@@ -12,6 +12,7 @@ import (
 
 	"gopkg.in/yaml.v3"
 
+	"github.com/stoker-k8s/stoker/driver/openstack"
 	"github.com/stoker-k8s/stoker/driver/openstack/heat"
 	"github.com/stoker-k8s/stoker/heatgen/lint"
 )
@@ -54,8 +55,8 @@ func Load(in Input) (*Submission, lint.Findings, error) {
 	if in.Name != "" && !stackName.MatchString(in.Name) {
 		return nil, nil, fmt.Errorf("stack name %q: start with a letter, then use up to 254 letters, digits, _, . and -", in.Name)
 	}
-	if slices.Contains(in.Tags, clusterTag) {
-		return nil, nil, fmt.Errorf("the tag %q is kept for the stacks of clusters", clusterTag)
+	if slices.Contains(in.Tags, openstack.ClusterTag) {
+		return nil, nil, fmt.Errorf("the tag %q is kept for the stacks of clusters", openstack.ClusterTag)
 	}
 	s := &Submission{existing: in.Existing, request: heat.Request{
 		Name: in.Name, Parameters: in.Parameters, Tags: in.Tags,

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/stoker-k8s/stoker/driver/openstack"
 	"github.com/stoker-k8s/stoker/driver/openstack/heat"
 	"github.com/stoker-k8s/stoker/driver/openstack/session"
 	"github.com/stoker-k8s/stoker/driver/poll"
@@ -18,7 +19,6 @@ import (
 )
 
 const (
-	clusterTag = "stoker-cluster"
 	// defaultTimeout is Heat's, for a stack that has none of its own.
 	defaultTimeout = time.Hour
 	// grace lets Heat report its own timeout, which says more than ours.
@@ -66,7 +66,7 @@ func (m *Manager) FindToChange(ctx context.Context, nameOrID, verb string) (heat
 		return stack, err
 	case stack.Deleted():
 		return stack, fmt.Errorf("stack %q is already deleted", nameOrID)
-	case slices.Contains(stack.Tags, clusterTag):
+	case slices.Contains(stack.Tags, openstack.ClusterTag):
 		return stack, fmt.Errorf("stack %q is a cluster\n  use `stoker cluster %s %s`", stack.Name, verb, stack.Name)
 	case stack.Parent != "":
 		return stack, fmt.Errorf("stack %q is nested in stack %s\n  change that one instead", stack.Name, stack.Parent)

@@ -4,10 +4,11 @@ import (
 	"cmp"
 	"crypto/tls"
 	"crypto/x509"
-	"encoding/pem"
 	"os"
 	"path/filepath"
 	"strings"
+
+	"github.com/stoker-k8s/stoker/internal/pemfile"
 )
 
 // tls returns the TLS settings and the PEM text of the CA file.
@@ -24,12 +25,12 @@ func (c config) tls() (*tls.Config, string, error) {
 
 	var bundle string
 	if path := c.path("cacert"); path != "" {
-		if bundle, err = readCertificates(path); err != nil {
+		if bundle, err = pemfile.Certificates(path); err != nil {
 			return nil, "", c.errorf("%s: %w", c.spell("cacert"), err)
 		}
 		result.RootCAs = x509.NewCertPool()
 		if !result.RootCAs.AppendCertsFromPEM([]byte(bundle)) {
-			return nil, "", c.errorf("%s: %s holds no PEM certificate", c.spell("cacert"), path)
+			return nil, "", c.errorf("%s: %s holds no certificate that can be parsed", c.spell("cacert"), path)
 		}
 	}
 	if path := c.path("cert"); path != "" {
@@ -40,26 +41,6 @@ func (c config) tls() (*tls.Config, string, error) {
 		result.Certificates = []tls.Certificate{pair}
 	}
 	return result, bundle, nil
-}
-
-// readCertificates returns only the certificates of a PEM file: the bundle is passed on to nodes,
-// and a key may share the file.
-func readCertificates(path string) (string, error) {
-	data, err := os.ReadFile(path) //nolint:gosec // The user names this file.
-	if err != nil {
-		return "", err
-	}
-	var bundle strings.Builder
-	rest := []byte(strings.ReplaceAll(string(data), "\ufeff", ""))
-	for {
-		var block *pem.Block
-		if block, rest = pem.Decode(rest); block == nil {
-			return bundle.String(), nil
-		}
-		if block.Type == "CERTIFICATE" {
-			bundle.Write(pem.EncodeToMemory(block))
-		}
-	}
 }
 
 // path resolves a file setting. A relative path starts at the working directory, as for the
