@@ -1,0 +1,145 @@
+// Package yaql checks the syntax of YAQL expressions. It does not evaluate them.
+package yaql
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"unicode/utf8"
+)
+
+var token = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(?:(?P<call>[\pL_][\pL\pN_]*\()` +
+		`|(?P<atom>\$[\pL\pN_]*|[0-9]+(?:\.[0-9]+)?\b|[\pL_][\pL\pN_]*` +
+		"|'(?:[^'\\\\]|\\\\.)*'|\"(?:[^\"\\\\]|\\\\.)*\"|`(?:[^`\\\\]|\\\\.)*`)" +
+		`|\?\.|=~|!~|>=|<=|!=|->|=>|[-+*/<>=.,()\[\]{}])`)
+})
+
+var binaryOperators = []string{
+	".", "?.", "=~", "!~", "*", "/", "mod", "+", "-", ">", "<", ">=", "<=", "!=", "=", "in", "and", "or", "->",
+}
+
+// The classes of token that are not their own text.
+const (
+	atom    = "atom"
+	call    = "call"
+	end     = "end"
+	invalid = "invalid"
+)
+
+const maxDepth = 200
+
+type parser struct {
+	text         string
+	start, after int
+	class        string
+	depth        int
+}
+
+// Check returns an error unless the expression is well formed. The error does not quote the expression.
+func Check(expression string) error {
+	p := parser{text: expression}
+	p.advance()
+	switch {
+	case p.value() && p.class == end:
+		return nil
+	case p.class == end:
+		return errors.New("it ends too early")
+	default:
+		return fmt.Errorf("character %d is unexpected", 1+utf8.RuneCountInString(expression[:p.start]))
+	}
+}
+
+func (p *parser) advance() {
+	rest := strings.TrimLeft(p.text[p.after:], " \t\r\n")
+	p.start = len(p.text) - len(rest)
+	match := token().FindStringSubmatch(rest)
+	switch {
+	case rest == "":
+		p.class = end
+		return
+	case match == nil:
+		p.class = invalid
+		return
+	case match[1] != "":
+		p.class = call
+	case strings.HasPrefix(match[2], "__"):
+		p.class = invalid
+	case match[2] != "" && match[2] != "not" && !slices.Contains(binaryOperators, match[2]):
+		p.class = atom
+	default:
+		p.class = match[0]
+	}
+	p.after = p.start + len(match[0])
+}
+
+func (p *parser) accept(classes ...string) bool {
+	if !slices.Contains(classes, p.class) {
+		return false
+	}
+	p.advance()
+	return true
+}
+
+// value reads operands joined by operators. Precedence has no bearing on whether that is well formed.
+func (p *parser) value() bool {
+	p.depth++
+	defer func() { p.depth-- }()
+	for p.depth <= maxDepth && p.operand() {
+		for p.accept("[") {
+			if !p.arguments("]") {
+				return false
+			}
+		}
+		if !p.accept(binaryOperators...) {
+			return true
+		}
+	}
+	return false
+}
+
+func (p *parser) operand() bool {
+	for p.accept("+", "-", "not") {
+		continue
+	}
+	switch {
+	case p.accept("("):
+		return p.value() && p.accept(")")
+	case p.accept(call):
+		return p.arguments(")")
+	case p.accept("["):
+		return p.arguments("]")
+	case p.accept("{"):
+		return p.arguments("}")
+	default:
+		return p.accept(atom)
+	}
+}
+
+// arguments reads positional arguments, of which any but the last may be left out, and then named ones.
+func (p *parser) arguments(closing string) bool {
+	if p.accept(closing) {
+		return true
+	}
+	for named := false; ; {
+		for !named && p.accept(",") {
+			continue
+		}
+		if !p.value() {
+			return false
+		}
+		if p.accept("=>") {
+			if named = true; !p.value() {
+				return false
+			}
+		} else if named {
+			return false
+		}
+		if !p.accept(",") {
+			return p.accept(closing)
+		}
+	}
+}
