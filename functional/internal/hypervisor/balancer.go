@@ -7,6 +7,7 @@ import (
 	"errors"
 	"net/netip"
 	"reflect"
+	"slices"
 	"time"
 
 	"github.com/stoker-k8s/stoker/functional/internal/lab"
@@ -21,9 +22,10 @@ type loadBalancer struct {
 	Updated  string     `json:"updated_at"`
 }
 
-// balancer stands for the amphora of a load balancer.
+// balancer carries a load balancer's traffic: as an amphora on a port of its own, or as OVN in the switch.
 type balancer struct {
 	port      vnet.Port
+	ovn       bool
 	listeners []vnet.Listener
 	// settled is the time of Octavia's last change, once that is known to be applied.
 	settled string
@@ -35,17 +37,15 @@ func (s *site) syncBalancers(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	present := map[string]bool{}
-	for _, lb := range all {
-		if lb.Provider != "ovn" && lb.VIP.Is4() {
-			present[lb.ID] = true
-			err = errors.Join(err, s.syncBalancer(ctx, lb))
+	for id, b := range s.balancers {
+		if !slices.ContainsFunc(all, func(lb loadBalancer) bool { return lb.ID == id }) {
+			delete(s.balancers, id)
+			err = errors.Join(err, b.remove())
 		}
 	}
-	for id, b := range s.balancers {
-		if !present[id] {
-			delete(s.balancers, id)
-			err = errors.Join(err, b.port.Unplug())
+	for _, lb := range all {
+		if lb.VIP.Is4() {
+			err = errors.Join(err, s.syncBalancer(ctx, lb))
 		}
 	}
 	return err
@@ -54,35 +54,51 @@ func (s *site) syncBalancers(ctx context.Context) error {
 func (s *site) syncBalancer(ctx context.Context, lb loadBalancer) error {
 	b := s.balancers[lb.ID]
 	if b == nil {
-		b = &balancer{port: vnet.Port{Switch: s.sw, Name: machine.ServerPrefix + lb.ID, Address: lb.VIP}}
-		if err := b.port.Plug(); err != nil {
-			return err
+		b = &balancer{port: vnet.Port{Switch: s.sw, Name: machine.ServerPrefix + lb.ID, Address: lb.VIP}, ovn: lb.Provider == "ovn"}
+		if !b.ovn {
+			if err := b.port.Plug(); err != nil {
+				return err
+			}
 		}
 		s.balancers[lb.ID] = b
 	}
-	if lb.Updated == b.settled {
-		return nil
+	if lb.Updated != b.settled {
+		if err := b.update(ctx, s.cloud, lb); err != nil {
+			return err
+		}
 	}
+	if b.ovn {
+		return s.sw.Translate(ctx, lb.VIP, b.listeners)
+	}
+	return nil
+}
+
+func (b *balancer) update(ctx context.Context, cloud *lab.Cloud, lb loadBalancer) error {
 	began := time.Now()
-	listeners, rules, err := readListeners(ctx, s.cloud, lb.ID)
+	listeners, rules, err := readListeners(ctx, cloud, lb.ID)
+	if err == nil && !b.ovn {
+		rules = append(rules, vnet.Rule{Egress: true, Remote: vnet.Anywhere})
+		err = b.port.Filter(vnet.Policy{Sources: ipv4Ranges(lb.VIP.String()), Rules: rules})
+		if err == nil && !reflect.DeepEqual(listeners, b.listeners) {
+			err = b.port.Balance(listeners)
+		}
+	}
 	if err != nil {
 		return err
 	}
-	rules = append(rules, vnet.Rule{Egress: true, Remote: vnet.Anywhere})
-	if err := b.port.Filter(vnet.Policy{Sources: ipv4Ranges(lb.VIP.String()), Rules: rules}); err != nil {
-		return err
-	}
-	if !reflect.DeepEqual(listeners, b.listeners) {
-		if err := b.port.Balance(listeners); err != nil {
-			return err
-		}
-		b.listeners = listeners
-	}
+	b.listeners = listeners
 	// Octavia counts in whole seconds, so a second change may still come under the same time.
 	if updated, err := time.Parse("2006-01-02T15:04:05", lb.Updated); err == nil && began.Sub(updated) > 2*time.Second {
 		b.settled = lb.Updated
 	}
 	return nil
+}
+
+func (b *balancer) remove() error {
+	if b.ovn {
+		return b.port.Switch.Forget(b.port.Address)
+	}
+	return b.port.Unplug()
 }
 
 // readListeners also returns who may connect, which Octavia too enforces on the port and not in HAProxy.

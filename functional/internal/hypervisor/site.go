@@ -39,6 +39,9 @@ func (s *site) sync(ctx context.Context) error {
 		return err
 	}
 	s.network = latest
+	if err := s.sw.Create(); err != nil {
+		return err
+	}
 	var wanted []forwarding
 	for _, ip := range latest.floating {
 		for _, port := range floatingPorts {
@@ -54,7 +57,7 @@ func (s *site) sync(ctx context.Context) error {
 func (s *site) remove() error {
 	err := keepOpen(s.floating, nil, nil)
 	for _, b := range s.balancers {
-		err = errors.Join(err, b.port.Unplug())
+		err = errors.Join(err, b.remove())
 	}
 	return errors.Join(err, s.sw.Remove())
 }

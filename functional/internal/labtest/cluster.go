@@ -28,7 +28,7 @@ type Cluster struct {
 // ubuntu-node. It is deleted when the test ends; a failed test first shows the nodes' logs.
 func NewCluster(t testing.TB, prefix string, changes map[string]any) *Cluster {
 	t.Helper()
-	requireHypervisor(t)
+	RequireHypervisor(t)
 	fields := map[string]any{"image_id": "ubuntu-node"}
 	maps.Copy(fields, changes)
 	c := &Cluster{Name: Name(t, prefix), User: As(t, lab.Member), template: Template(t, fields)}

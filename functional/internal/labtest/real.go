@@ -103,13 +103,14 @@ func (n Node) awaitPower(t testing.TB, on bool) {
 // a few seconds, and on later nodes before they boot, until the test ends.
 func Publish(t testing.TB, port int) {
 	t.Helper()
-	requireHypervisor(t)
+	RequireHypervisor(t)
 	withdraw, err := hypervisor.Publish(strconv.Itoa(port))
 	Check(t, err)
 	t.Cleanup(withdraw)
 }
 
-func requireHypervisor(t testing.TB) {
+// RequireHypervisor ends the test unless the lab runs real nodes.
+func RequireHypervisor(t testing.TB) {
 	t.Helper()
 	if !lab.Running("hypervisor") {
 		t.Fatal("the lab runs no real nodes; start it with `LAB_NODES=real make lab-up`")

@@ -35,5 +35,4 @@ exec systemd-nspawn --quiet --directory=root --machine="$name" --register=no --k
     --network-namespace-path="$network" --resolv-conf=off --timezone=off --link-journal=no \
     --capability=CAP_NET_ADMIN,CAP_IPC_LOCK --drop-capability=CAP_SYS_MODULE,CAP_SYS_TIME,CAP_SYS_RAWIO \
     --system-call-filter='@keyring bpf' \
-    --bind="$PWD/containerd:/var/lib/containerd" --bind="$PWD/kubelet:/var/lib/kubelet" \
-    --bind-ro="$PWD/seed:/var/lib/cloud/seed/nocloud" /usr/local/sbin/lab-init
+    --bind="$PWD/var-lib:/var/lib" --bind-ro="$PWD/seed:/var/lib/cloud/seed/nocloud" /usr/local/sbin/lab-init

@@ -9,6 +9,7 @@ ignite() {
     local stage
     mount -t tmpfs tmpfs root/run
     mount --rbind /dev root/dev
+    mount -t proc proc root/proc
     mkdir root/run/sysroot
     mount --bind root root/run/sysroot
     mount --bind -o ro root/usr root/run/sysroot/usr

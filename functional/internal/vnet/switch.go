@@ -40,7 +40,7 @@ func (s Switch) Create() error {
 	}
 	// Without the rate limits, a name lookup or a call to the internet fails at once.
 	err := ns.run("", "sysctl", "-qw", "net.ipv4.ip_forward=1", "net.ipv4.icmp_ratelimit=0", "net.ipv4.conf.all.arp_announce=2",
-		"net.ipv4.conf.all.send_redirects=0", "net.ipv4.conf.default.send_redirects=0")
+		"net.ipv4.conf.all.send_redirects=0", "net.ipv4.conf.default.send_redirects=0", "net.bridge.bridge-nf-call-iptables=0")
 	if err != nil {
 		return err
 	}

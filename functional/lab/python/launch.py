@@ -30,8 +30,9 @@ def barbican() -> Any:
 
 
 def octavia() -> Any:
-    import lab_ovn
     from octavia.api import app
+
+    import lab_ovn
 
     lab_ovn.install()
     return app.setup_app()
