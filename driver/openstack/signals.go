@@ -81,3 +81,23 @@ func (b *Backend) joined(ctx context.Context, r *driver.Record, role spec.Role) 
 	}
 	return joined, nil
 }
+
+// endAbandonedWaits fails the wait conditions that outlive a failed operation.
+// Heat would hold up the next update until they time out.
+func (b *Backend) endAbandonedWaits(ctx context.Context, r *driver.Record) error {
+	if !r.Status.Failed() {
+		return nil
+	}
+	for _, role := range []spec.Role{spec.Master, spec.Worker} {
+		generation := r.Spec.Operation.Generation
+		wait, err := b.heat.Resource(ctx, stackOf(r), hot.WaitName(role, generation))
+		if err == nil && wait.Status == "CREATE_IN_PROGRESS" {
+			signal := map[string]string{"id": "stoker", "status": "FAILURE", "reason": "given up for the next change"}
+			err = b.heat.Signal(ctx, stackOf(r), hot.HandleName(role, generation), signal)
+		}
+		if err != nil && !errors.Is(err, heat.ErrNotFound) {
+			return err
+		}
+	}
+	return nil
+}
