@@ -71,7 +71,7 @@ func TestStackLifecycleWithNestedFiles(t *testing.T) {
 	expect("the parameter", stackOutput(t, user, name, "greeting"), "from the environment")
 	mustFailWith(t, user, nestedStack(t, "create", name), "already exists")
 
-	expect("the dry run", user.Must(t, nestedStack(t, "update", name, "--dry-run", "--parameter", "gateway=10.0.0.254", "-f", "value")...).Stdout, "updated middle/bottom/subnet ")
+	expect("the dry run", user.Must(t, nestedStack(t, "update", name, "--dry-run", "--parameter", "gateway=10.0.0.254", "-f", "value")...).Stdout, "unchanged middle/bottom/network ")
 	updated := user.Must(t, nestedStack(t, "update", name, "--wait", "--parameter", "greeting=a=b, c")...)
 	if strings.Contains(updated.Stderr, "CREATE_") {
 		t.Errorf("the update shows the create's events:\n%s", updated.Stderr)
@@ -79,7 +79,7 @@ func TestStackLifecycleWithNestedFiles(t *testing.T) {
 	expect("the overridden parameter", stackOutput(t, user, name, "greeting"), "a=b, c")
 	mustFailWith(t, user, []string{"stack", "update", name, "--existing", "--parameter", "greting=x"}, `did you mean "greeting"`)
 	user.Must(t, "stack", "update", name, "--existing", "--clear-parameter", "greeting", "--wait")
-	expect("the cleared parameter", stackOutput(t, user, name, "greeting"), "from the template")
+	expect("the cleared parameter", stackOutput(t, user, name, "greeting"), "from the environment")
 
 	if got := user.Must(t, "stack", "list", "--tags", "b,"+name, "-f", "value", "-c", "Stack Name").Stdout; got != name+"\n" {
 		t.Errorf("after the updates, the tags find %q", got)

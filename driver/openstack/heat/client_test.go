@@ -64,14 +64,15 @@ func TestCreateSendsTheBytesItWasGiven(t *testing.T) {
 	const template = "# é <&>\r\nheat_template_version: 2018-03-02\nx: 010\n"
 	id, err := connect(t).Create(t.Context(), Request{
 		Name: "web", Template: []byte(template), Environment: []byte("a: b"), Files: map[string]string{"e": "c: d"}, EnvironmentFiles: []string{"e"},
-		Parameters: map[string]string{"list": ""}, Tags: []string{"a", "b"}, Timeout: 61 * time.Second, Rollback: new(true),
+		Parameters: map[string]string{"empty": ""}, ListParameters: map[string][]string{"list": {"a,b", "c"}},
+		Tags: []string{"a", "b"}, Timeout: 61 * time.Second, Rollback: new(true),
 	})
 	var got object
 	if err := errors.Join(err, json.Unmarshal([]byte(cloud.Requests("POST", "stacks")[0].Body), &got)); err != nil || id != "new" {
 		t.Fatal(id, err)
 	}
 	want := object{
-		"stack_name": "web", "template": template, "parameters": object{"list": ""}, "tags": "a,b", "timeout_mins": 2.0, "disable_rollback": false,
+		"stack_name": "web", "template": template, "parameters": object{"empty": "", "list": []any{"a,b", "c"}}, "tags": "a,b", "timeout_mins": 2.0, "disable_rollback": false,
 		"files": object{"e": "c: d", "stoker-environment": "a: b"}, "environment_files": []any{"stoker-environment", "e"},
 	}
 	if diff := cmp.Diff(want, got); diff != "" {
@@ -136,7 +137,7 @@ func TestGetTakesOnlyThePathOfHeatsRedirect(t *testing.T) {
 	cloud.Mux.Handle(stacksPath+"/web", http.RedirectHandler(cloud.URL+"/behind-the-proxy/stacks/web/root", http.StatusFound))
 	cloud.Mux.HandleFunc(webPath, func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("Date", "Sat, 01 Jan 2000 00:00:09 GMT")
-		fmt.Fprint(w, `{"stack": {"id": "root", "stack_name": "web", "stack_status": "CREATE_COMPLETE", "parameters": {"a": "b", "n": [1]},
+		_, _ = fmt.Fprint(w, `{"stack": {"id": "root", "stack_name": "web", "stack_status": "CREATE_COMPLETE", "parameters": {"a": "b", "n": [1]},
 			"creation_time": "2000-01-01T00:00:01", "updated_time": "2000-01-01T00:00:02Z", "deletion_time": null, "tags": null, "timeout_mins": null}}`)
 	})
 	got, err := connect(t).Get(t.Context(), "web")

@@ -46,7 +46,8 @@ func (s Stack) Failed() bool {
 	return strings.HasSuffix(s.Status, "_FAILED") || s.Status == "ROLLBACK_COMPLETE"
 }
 
-// Deleted reports whether the stack is gone. Heat still shows such a stack by its id.
+// Deleted reports whether the stack is gone. Heat still shows such a stack by its id, and
+// keeps its name taken for a moment more, until DeletedAt is set.
 func (s Stack) Deleted() bool { return s.Status == "DELETE_COMPLETE" }
 
 type stackJSON struct {
@@ -92,8 +93,8 @@ func asText(values map[string]json.RawMessage) map[string]string {
 	return result
 }
 
-// Get finds a stack by name or id, without resolving its outputs. A deleted stack is not found by
-// its name, but is by its id.
+// Get finds a stack by name or id, without resolving its outputs. A deleted stack is found by
+// its id, and for a moment by its name.
 func (c *Client) Get(ctx context.Context, nameOrID string) (Stack, error) {
 	notFound := fmt.Errorf("%s %w", named(nameOrID), ErrNotFound)
 	// These would address something else than one stack.

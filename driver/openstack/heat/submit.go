@@ -29,7 +29,9 @@ type Request struct {
 	// lets their parameters override Parameters.
 	EnvironmentFiles []string
 	Parameters       map[string]string
-	// Tags replace those of the stack. None may contain a comma.
+	// ListParameters are parameters that are sent as JSON lists.
+	ListParameters map[string][]string
+	// Tags replace those of the stack: an Update without any removes them. None may contain a comma.
 	Tags []string
 	// Timeout is rounded up to minutes. Zero is the cloud's default, or in an update the stack's own.
 	Timeout time.Duration
@@ -45,7 +47,7 @@ type requestJSON struct {
 	Files            map[string]string `json:"files,omitempty"`
 	Environment      string            `json:"environment,omitempty"`
 	EnvironmentFiles []string          `json:"environment_files,omitempty"`
-	Parameters       map[string]string `json:"parameters,omitempty"`
+	Parameters       map[string]any    `json:"parameters,omitempty"`
 	ClearParameters  []string          `json:"clear_parameters,omitempty"`
 	Tags             string            `json:"tags,omitempty"`
 	TimeoutMinutes   int               `json:"timeout_mins,omitempty"`
@@ -55,8 +57,14 @@ type requestJSON struct {
 func (r Request) body() (requestJSON, error) {
 	body := requestJSON{
 		Name: r.Name, Template: string(r.Template), Files: r.Files, Environment: string(r.Environment),
-		EnvironmentFiles: r.EnvironmentFiles, Parameters: r.Parameters, Tags: strings.Join(r.Tags, ","),
+		EnvironmentFiles: r.EnvironmentFiles, Parameters: map[string]any{}, Tags: strings.Join(r.Tags, ","),
 		TimeoutMinutes: int(math.Ceil(r.Timeout.Minutes())), ClearParameters: r.ClearParameters,
+	}
+	for name, value := range r.Parameters {
+		body.Parameters[name] = value
+	}
+	for name, values := range r.ListParameters {
+		body.Parameters[name] = values
 	}
 	if r.Rollback != nil {
 		body.DisableRollback = new(!*r.Rollback)

@@ -9,14 +9,17 @@ import (
 	"github.com/stoker-k8s/stoker/driver/poll"
 )
 
+// maxSettlePolls is about half a minute at the default delays.
+const maxSettlePolls = 7
+
 // Watcher follows one stack's latest operation.
 type Watcher struct {
 	client *Client
 	stack  Stack
 	action string
 	marker string
-	// rollbackPolls counts the steps spent waiting for a rollback to start.
-	rollbackPolls int
+	// settlePolls counts the steps spent on an unsettled status.
+	settlePolls int
 }
 
 // Watch follows the action ("CREATE", "UPDATE" or "DELETE") that was just submitted, or with "" whichever is running.
@@ -62,12 +65,21 @@ func (w *Watcher) Step(ctx context.Context) (poll.Progress, error) {
 		return progress, &poll.Failure{Reason: fmt.Sprintf("another operation took over the stack, which is now %s", w.stack.Status)}
 	case w.stack.InProgress():
 		return progress, nil
-	case w.stack.Failed() && w.stack.Rollback && action != "ROLLBACK" && action != "DELETE" && w.rollbackPolls < 3:
-		w.rollbackPolls++ // The stack is FAILED for a moment before its rollback starts.
+	case err == nil && w.unsettled(action) && w.settlePolls < maxSettlePolls:
+		w.settlePolls++
 		return progress, nil
 	case w.stack.Failed():
 		return progress, w.client.Failure(ctx, w.stack)
 	}
 	progress.Done = true
 	return progress, nil
+}
+
+// unsettled reports a status that looks final while Heat still has a step to take: starting the
+// rollback of a failed stack, or freeing the name of a deleted one.
+func (w *Watcher) unsettled(action string) bool {
+	if w.stack.Deleted() {
+		return w.stack.DeletedAt.IsZero()
+	}
+	return w.stack.Failed() && w.stack.Rollback && (action == "CREATE" || action == "UPDATE")
 }

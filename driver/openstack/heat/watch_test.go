@@ -18,7 +18,7 @@ func TestF12WatchEndsWithItsOwnOperation(t *testing.T) {
 		action, answers, want string
 	}{
 		{"UPDATE", "UPDATE_IN_PROGRESS 503 503 503 503 503 503 expire UPDATE_COMPLETE", ""},
-		{"DELETE", "CREATE_IN_PROGRESS CREATE_COMPLETE DELETE_IN_PROGRESS DELETE_COMPLETE", ""},
+		{"DELETE", "CREATE_IN_PROGRESS CREATE_COMPLETE DELETE_IN_PROGRESS DELETE_COMPLETE purged", ""},
 		{"DELETE", "DELETE_IN_PROGRESS 404", ""},
 		{"", "UPDATE_IN_PROGRESS 404", ""},
 		{"CREATE", "CREATE_IN_PROGRESS DELETE_IN_PROGRESS", "another operation took over the stack, which is now DELETE_IN_PROGRESS"},
@@ -38,8 +38,10 @@ func TestF12WatchEndsWithItsOwnOperation(t *testing.T) {
 				} else if answer == "expire" || answer == "lock" {
 					cloud.ExpireTokens(answer == "lock")
 					w.WriteHeader(http.StatusUnauthorized)
+				} else if answer == "purged" {
+					_, _ = fmt.Fprint(w, `{"stack": {"id": "root", "stack_name": "web", "stack_status": "DELETE_COMPLETE", "deletion_time": "2000-01-01T00:00:00Z"}}`)
 				} else {
-					fmt.Fprintf(w, `{"stack": {"id": "root", "stack_name": "web", "stack_status": %q, "disable_rollback": false}}`, answer)
+					_, _ = fmt.Fprintf(w, `{"stack": {"id": "root", "stack_name": "web", "stack_status": %q, "disable_rollback": false}}`, answer)
 				}
 			})
 			var seen []string

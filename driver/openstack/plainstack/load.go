@@ -1,7 +1,6 @@
 package plainstack
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
@@ -27,10 +26,12 @@ type Input struct {
 	// Template and Environments are paths.
 	Template     string
 	Environments []string
-	Parameters   map[string]string
-	Tags         []string
-	Timeout      time.Duration
-	Rollback     *bool
+	// Parameters holds a string or a []string for each name.
+	Parameters map[string]any
+	// Tags, if nil, stay as they are in an update.
+	Tags     []string
+	Timeout  time.Duration
+	Rollback *bool
 	// Existing makes an update keep all that it does not give, the template too.
 	Existing        bool
 	ClearParameters []string
@@ -59,19 +60,23 @@ func Load(in Input) (*Submission, lint.Findings, error) {
 		return nil, nil, fmt.Errorf("the tag %q is kept for the stacks of clusters", openstack.ClusterTag)
 	}
 	s := &Submission{existing: in.Existing, request: heat.Request{
-		Name: in.Name, Parameters: in.Parameters, Tags: in.Tags,
+		Name: in.Name, Parameters: map[string]string{}, ListParameters: map[string][]string{}, Tags: in.Tags,
 		Timeout: in.Timeout, Rollback: in.Rollback, ClearParameters: in.ClearParameters,
 	}}
+	for name, value := range in.Parameters {
+		if list, ok := value.([]string); ok {
+			s.request.ListParameters[name] = list
+		} else {
+			s.request.Parameters[name] = fmt.Sprint(value)
+		}
+	}
 	if in.Template == "" {
 		// Without the template there is no telling which parameters are hidden.
-		s.secrets = slices.Collect(maps.Values(in.Parameters))
+		s.secrets = slices.Collect(maps.Values(s.request.Parameters))
 		return s, nil, nil
 	}
 
-	paths := lint.Paths{Template: in.Template, Environments: in.Environments, Parameters: map[string]any{}}
-	for name, value := range in.Parameters {
-		paths.Parameters[name] = value
-	}
+	paths := lint.Paths{Template: in.Template, Environments: in.Environments, Parameters: in.Parameters}
 	in.Lint.RequireParameters = !in.Existing
 	files, findings, err := lint.Load(paths, in.Lint)
 	switch {
@@ -83,58 +88,33 @@ func Load(in Input) (*Submission, lint.Findings, error) {
 		findings = nil
 	}
 	s.request.Template, s.request.Files, s.request.EnvironmentFiles = files.Template, files.Files, files.EnvironmentFiles
-	return s, findings, s.settleParameters()
+	s.secrets = hiddenValues(s.request)
+	return s, findings, nil
 }
 
-// settleParameters notes the values of hidden parameters, and makes a given parameter win over an
-// environment file's. Heat has it the other way round, so the value goes into a last file.
-func (s *Submission) settleParameters() error {
-	req := &s.request
-	hidden := hiddenParameters(req.Template)
-	overrides := map[string]string{}
-	for _, file := range req.EnvironmentFiles {
-		var env struct {
-			Parameters map[string]yaml.Node `yaml:"parameters"`
-			Defaults   map[string]yaml.Node `yaml:"parameter_defaults"`
-		}
-		_ = yaml.Unmarshal([]byte(req.Files[file]), &env) // Faults are for the linter and Heat to report.
-		for _, name := range hidden {
-			s.secrets = append(s.secrets, env.Parameters[name].Value, env.Defaults[name].Value)
-		}
-		for name, value := range req.Parameters {
-			if _, both := env.Parameters[name]; !both {
-				continue
-			}
-			if slices.Contains(hidden, name) {
-				return fmt.Errorf("the hidden parameter %q is also set in %s, and Heat would use that value\n  remove it there, or move it to parameter_defaults", name, file)
-			}
-			overrides[name] = value
-		}
-	}
-	for _, name := range hidden {
-		s.secrets = append(s.secrets, req.Parameters[name])
-	}
-	if len(overrides) == 0 {
-		return nil
-	}
-	const file = "stoker-parameters.json"
-	text, err := json.Marshal(map[string]any{"parameters": overrides})
-	req.Files[file], req.EnvironmentFiles = string(text), append(req.EnvironmentFiles, file)
-	req.Parameters = maps.Clone(req.Parameters)
-	maps.DeleteFunc(req.Parameters, func(name, _ string) bool { _, moved := overrides[name]; return moved })
-	return err
-}
-
-func hiddenParameters(template []byte) []string {
-	var parsed struct {
+// hiddenValues returns what the request gives for the hidden parameters of its template.
+// Faults in the documents are for the linter and Heat to report.
+func hiddenValues(req heat.Request) []string {
+	var template struct {
 		Parameters map[string]struct{ Hidden string }
 	}
-	_ = yaml.Unmarshal(template, &parsed) // Faults are for the linter and Heat to report.
-	var names []string
-	for name, parameter := range parsed.Parameters {
-		if !slices.Contains([]string{"", "false", "no", "off", "0"}, strings.ToLower(parameter.Hidden)) {
-			names = append(names, name)
+	_ = yaml.Unmarshal(req.Template, &template)
+	environments := make([]struct {
+		Parameters map[string]yaml.Node `yaml:"parameters"`
+		Defaults   map[string]yaml.Node `yaml:"parameter_defaults"`
+	}, len(req.EnvironmentFiles))
+	for i, file := range req.EnvironmentFiles {
+		_ = yaml.Unmarshal([]byte(req.Files[file]), &environments[i])
+	}
+	var values []string
+	for name, parameter := range template.Parameters {
+		if slices.Contains([]string{"", "false", "no", "off", "0"}, strings.ToLower(parameter.Hidden)) {
+			continue
+		}
+		values = append(append(values, req.Parameters[name]), req.ListParameters[name]...)
+		for _, env := range environments {
+			values = append(values, env.Parameters[name].Value, env.Defaults[name].Value)
 		}
 	}
-	return names
+	return values
 }

@@ -93,11 +93,15 @@ func (m *Manager) Update(ctx context.Context, stack heat.Stack, s *Submission) (
 	if err := s.checkParameterNames(stack); err != nil {
 		return stack, err
 	}
+	request := m.request(s)
+	if request.Tags == nil {
+		request.Tags = stack.Tags // Heat would drop them.
+	}
 	update := m.heat.Update
 	if s.existing {
 		update = m.heat.Patch
 	}
-	return s.applied(stack, "UPDATE"), uncertain(ctx, stack.Name, update(ctx, stack, m.request(s)))
+	return s.applied(stack, "UPDATE"), uncertain(ctx, stack.Name, update(ctx, stack, request))
 }
 
 // PreviewUpdate returns what Update would do.
@@ -126,7 +130,7 @@ func (m *Manager) request(s *Submission) heat.Request {
 func (s *Submission) checkParameterNames(stack heat.Stack) error {
 	names := s.request.ClearParameters
 	if len(s.request.Template) == 0 {
-		names = slices.Concat(names, slices.Sorted(maps.Keys(s.request.Parameters)))
+		names = slices.Concat(names, slices.Sorted(maps.Keys(s.request.Parameters)), slices.Sorted(maps.Keys(s.request.ListParameters)))
 	}
 	for _, name := range names {
 		if _, ok := stack.Parameters[name]; !ok {

@@ -225,7 +225,7 @@ func readFile(path string) (cloudsFile, error) {
 
 // The parser quotes values, and takes an unquoted password that starts with * for an alias.
 var (
-	wrongShape   = regexp.MustCompile("(?s)unmarshal errors:\\s*(line \\d+): cannot unmarshal.*")
+	wrongShape   = regexp.MustCompile(`(?s)unmarshal errors:\s*(line \d+): cannot unmarshal.*`)
 	unknownAlias = regexp.MustCompile(`(?s)unknown anchor '.*`)
 )
 

@@ -72,7 +72,7 @@ func TestF12RetriesOnlyWhatIsSafe(t *testing.T) {
 					panic(http.ErrAbortHandler)
 				case "cut":
 					w.Header().Set("Content-Length", "100")
-					fmt.Fprint(w, "{")
+					_, _ = fmt.Fprint(w, "{")
 				default:
 					status, _ := strconv.Atoi(answer)
 					w.WriteHeader(status)

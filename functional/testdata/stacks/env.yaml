@@ -1,4 +1,4 @@
 resource_registry:
   Test::Middle: nested/middle.yaml
-parameters:
+parameter_defaults:
   greeting: from the environment

@@ -51,7 +51,7 @@ func runDelete(ctx context.Context, cmd *cli.Command) error {
 	})
 	for _, stack := range found {
 		if !cmd.Bool("wait") {
-			fmt.Fprintf(console.From(cmd).Stderr, "Deleting stack %s\n", console.Clean(stack.Name))
+			_, _ = fmt.Fprintf(console.From(cmd).Stderr, "Deleting stack %s\n", console.Clean(stack.Name))
 			continue
 		}
 		_, err := wait(ctx, cmd, stacks, stack, "DELETE")
@@ -70,7 +70,7 @@ func confirmed(ctx context.Context, cmd *cli.Command, stacks []heat.Stack) bool 
 	for i, stack := range stacks {
 		names[i] = stack.Name
 	}
-	fmt.Fprintf(env.Stderr, "Delete %s, with all resources? [y/N] ", console.Clean(strings.Join(names, ", ")))
+	_, _ = fmt.Fprintf(env.Stderr, "Delete %s, with all resources? [y/N] ", console.Clean(strings.Join(names, ", ")))
 	answer := make(chan string, 1)
 	go func() {
 		line, _ := bufio.NewReader(stdin).ReadString('\n')

@@ -14,11 +14,10 @@ import (
 	"github.com/stoker-k8s/stoker/cmd/stoker/internal/validatecmd"
 	"github.com/stoker-k8s/stoker/driver/openstack/heat"
 	"github.com/stoker-k8s/stoker/driver/openstack/plainstack"
-	"github.com/stoker-k8s/stoker/heatgen/schema"
 )
 
 func inputFlags() []cli.Flag {
-	return []cli.Flag{
+	return append([]cli.Flag{
 		&cli.StringFlag{Name: "template", Aliases: []string{"t"}, Usage: "the template's `FILE`", TakesFile: true},
 		&cli.StringSliceFlag{Name: "environment", Aliases: []string{"e"}, Usage: "an environment `FILE`; a later one wins", TakesFile: true},
 		&cli.StringSliceFlag{Name: "parameter", Usage: "set a parameter: `KEY=VALUE`"},
@@ -27,9 +26,8 @@ func inputFlags() []cli.Flag {
 		&cli.Uint16Flag{Name: "timeout", Usage: "fail the operation after `MINUTES`", HideDefault: true},
 		waitFlag(),
 		&cli.BoolFlag{Name: "dry-run", Usage: "list what Heat would do, and change nothing"},
-		&cli.BoolFlag{Name: "cloud-schemas", Usage: "check against the cloud's own resource types, for plug-ins and other releases"},
 		&cli.BoolFlag{Name: "no-validate", Usage: "leave all checks to Heat"},
-	}
+	}, validatecmd.CheckFlags()...)
 }
 
 // prepare completes the input from the flags, checks it, and only then signs in.
@@ -37,11 +35,9 @@ func prepare(ctx context.Context, cmd *cli.Command, in plainstack.Input) (*plain
 	if err := readFlags(cmd, &in); err != nil {
 		return nil, nil, err
 	}
-	if cmd.Bool("cloud-schemas") {
-		var err error
-		if in.Lint.Schemas, err = cloudSchemas(ctx, cmd); err != nil {
-			return nil, nil, err
-		}
+	var err error
+	if in.Lint, err = validatecmd.CheckOptions(ctx, cmd); err != nil {
+		return nil, nil, err
 	}
 	submission, findings, err := plainstack.Load(in)
 	if len(findings) > 0 {
@@ -77,39 +73,24 @@ func readFlags(cmd *cli.Command, in *plainstack.Input) (err error) {
 	return err
 }
 
-func parameters(cmd *cli.Command) (map[string]string, error) {
-	values := map[string]string{}
-	for _, flag := range []string{"parameter", "parameter-file"} {
-		for _, pair := range cmd.StringSlice(flag) {
-			key, value, ok := strings.Cut(pair, "=")
-			// The text is not quoted, since it may be a password.
-			if key = strings.TrimSpace(key); !ok || key == "" {
-				return nil, console.Usagef("each --%s needs a name and \"=\" before its value", flag)
-			}
-			if _, twice := values[key]; twice {
-				return nil, console.Usagef("the parameter %q is given twice; write a list as %s=a,b", key, key)
-			}
-			if flag == "parameter-file" {
-				data, err := os.ReadFile(value) //nolint:gosec // The user names this file.
-				if err != nil {
-					return nil, fmt.Errorf("--parameter-file %s: %w", key, err)
-				}
-				value = string(data)
-			}
-			values[key] = value
+func parameters(cmd *cli.Command) (map[string]any, error) {
+	values, err := validatecmd.ParseParameters(cmd.StringSlice("parameter"))
+	if err != nil {
+		return nil, err
+	}
+	for _, pair := range cmd.StringSlice("parameter-file") {
+		key, path, ok := strings.Cut(pair, "=")
+		if key = strings.TrimSpace(key); !ok || key == "" {
+			return nil, console.Usagef("--parameter-file %q is not of the form KEY=FILE", pair)
 		}
+		if _, twice := values[key]; twice {
+			return nil, console.Usagef("the parameter %q is given twice", key)
+		}
+		data, err := os.ReadFile(path) //nolint:gosec // The user names this file.
+		if err != nil {
+			return nil, fmt.Errorf("--parameter-file %s: %w", key, err)
+		}
+		values[key] = string(data)
 	}
 	return values, nil
-}
-
-func cloudSchemas(ctx context.Context, cmd *cli.Command) (*schema.Set, error) {
-	stacks, err := connect(ctx, cmd)
-	if err != nil {
-		return nil, err
-	}
-	answers, err := stacks.Heat().ResourceTypeSchemas(ctx)
-	if err != nil {
-		return nil, err
-	}
-	return schema.FromCloud(answers)
 }

@@ -41,9 +41,12 @@ func wait(ctx context.Context, cmd *cli.Command, stacks *plainstack.Manager, sta
 	return stacks.Wait(ctx, stack, action, view.Report)
 }
 
-// tags reads --tags, which may be repeated and may hold commas.
+// tags reads --tags, which may be repeated and may hold commas. It returns nil only without the flag.
 func tags(cmd *cli.Command) []string {
-	var all []string
+	if !cmd.IsSet("tags") {
+		return nil
+	}
+	all := []string{}
 	for tag := range strings.SplitSeq(strings.Join(cmd.StringSlice("tags"), ","), ",") {
 		if tag = strings.TrimSpace(tag); tag != "" {
 			all = append(all, tag)
