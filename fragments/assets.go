@@ -63,7 +63,7 @@ func (v view) render(asset string) (string, error) {
 		return "", err
 	}
 	for line := range strings.Lines(text.String()) {
-		if !comment.MatchString(line) {
+		if !comment.MatchString(line) || strings.Contains(line, "# shellcheck ") {
 			kept.WriteString(line)
 		}
 	}
