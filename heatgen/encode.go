@@ -19,7 +19,8 @@ var (
 	bareText = regexp.MustCompile(`^[A-Za-z/][ -~]*$`)
 	keyword  = regexp.MustCompile(`(?i)^(y|n|yes|no|on|off|true|false|null)$`)
 	// blockText is what a literal block holds with no indentation hint and no invisible character.
-	blockText = regexp.MustCompile(`^[!-~]([ -~]*[!-~])?(\n+[ -~]*[!-~])*\n?$`)
+	blockText   = regexp.MustCompile(`^[!-~]([ -~]*[!-~])?(\n+[ -~]*[!-~])*\n?$`)
+	commentText = regexp.MustCompile(`^[ -~]*$`)
 )
 
 // flowWidth is the longest function call or list that is written on one line.
@@ -161,6 +162,12 @@ func mappingNode(m mapping) (*yaml.Node, error) {
 		}
 		if key.Style == yaml.LiteralStyle {
 			key.Style = yaml.DoubleQuotedStyle
+		}
+		if c, ok := e.value.(commented); ok {
+			if !commentText.MatchString(c.comment) {
+				return nil, fmt.Errorf("%s: the comment is not one line of ASCII", e.key)
+			}
+			key.HeadComment, e.value = c.comment, c.value
 		}
 		value, err := toNode(e.value)
 		if err != nil {

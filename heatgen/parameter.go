@@ -24,6 +24,8 @@ type Parameter struct {
 	Immutable   bool
 	Constraints []Constraint
 	Tags        []string
+	// Comment is one line of ASCII, written above the parameter. Heat ignores it.
+	Comment string
 }
 
 // Param refers to a parameter. As a Value it is get_param.
@@ -56,7 +58,7 @@ func (t *Template) AddParameter(name string, p Parameter) Param {
 	if len(p.Tags) > 0 {
 		body = body.with("tags", Strs(p.Tags...).tree())
 	}
-	t.add(&t.parameters, "parameter", name, body)
+	t.add(&t.parameters, "parameter", name, commented{p.Comment, body})
 	return Param{call{"get_param", name}, name}
 }
 

@@ -15,6 +15,12 @@ type entry struct {
 	value any
 }
 
+// commented is the value of an entry that has a comment above it.
+type commented struct {
+	comment string
+	value   any
+}
+
 // with appends an entry, unless its value is nil.
 func (m mapping) with(key string, value any) mapping {
 	if value == nil {

@@ -19,6 +19,8 @@ type balancer struct {
 	listeners []listener
 	// monitored is a constant or a condition.
 	monitored heatgen.Condition
+	// after holds what the load balancer waits for.
+	after []heatgen.AnyRef
 	// typeNames renames resource types.
 	typeNames map[string]string
 }
@@ -47,7 +49,7 @@ func (lb balancer) add(t *heatgen.Template) balancerRefs {
 	var refs balancerRefs
 	refs.loadBalancer = addPart(t, lb, "loadbalancer", octavia.LoadBalancer{
 		Name: lb.name, Provider: lb.provider, VIPSubnet: lb.subnet, VIPAddress: lb.vip,
-	})
+	}, heatgen.DependsOn(lb.after...))
 	refs.pool = addPart(t, lb, "pool", octavia.Pool{
 		Name: lb.name, LoadBalancer: refs.loadBalancer, Protocol: lb.protocol, LBAlgorithm: lb.algorithm,
 	})

@@ -39,17 +39,28 @@ func buildCluster(c *spec.Cluster) (*Stack, int, error) {
 	if err := b.loadUserData(); err != nil {
 		return nil, 0, err
 	}
-	b.t.AddParameter(ParamSpec, heatgen.Parameter{Description: "The record of the cluster, in JSON."})
+	b.t.AddParameter(ParamSpec, heatgen.Parameter{
+		Description: "The record of the cluster, in JSON.", Comment: "stoker: disable=unused-parameter",
+	})
 	if c.Cloud.KeysInStack {
 		heatgen.Add(b.t, KeysResource, heat.Value{Value: b.secret(ParamKeys)})
 	}
 
 	b.net = b.addNetwork()
 	groups := b.addSecurityGroups()
-	api := b.addEndpoint(groups.masters)
+	var api endpoint
+	if c.Balancer() == spec.HAProxy {
+		api = b.addVIPPort(groups.masters)
+	}
 	masters := b.addMachines(c.Masters(), api.sharedAddress, groups.cluster, groups.masters)
 	workers := b.addMachines(c.Workers(), nil, groups.cluster, groups.workers)
-	b.connect(&api, masters)
+	switch c.Balancer() {
+	case spec.Amphora, spec.OVN:
+		api = b.addOctavia(masters, workers)
+	case spec.NoBalancer:
+		api = endpoint{address: masters[0].address, publicAddress: masters[0].publicAddress}
+	case spec.HAProxy: // Its VIP came first, because the masters' ports name it.
+	}
 
 	shared := b.clusterValues(api, masters)
 	if err := b.addMasters(masters, shared); err != nil {

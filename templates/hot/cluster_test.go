@@ -160,6 +160,18 @@ func TestServersWaitForTheRouterButNoLoadBalancer(t *testing.T) {
 	}
 }
 
+func TestLoadBalancersAreMadeOneAfterTheOther(t *testing.T) {
+	for _, c := range []*spec.Cluster{newCluster(t), lookedUp(newCluster(t, ownNetwork))} {
+		d := read(t, build(t, c).Template)
+		if !d.waitsFor("etcd_loadbalancer")["api_loadbalancer"] {
+			t.Error("both load balancers ask for the project's quota lock at once")
+		}
+		if got := d.waitsFor("api_loadbalancer")["worker_2_port"]; got == c.OwnNetwork() {
+			t.Errorf("the user's network: %t; the load balancer waits for the ports: %t", c.OwnNetwork(), got)
+		}
+	}
+}
+
 func TestF22TooMuchUserData(t *testing.T) {
 	noise := make([]byte, 150_000)
 	_, _ = rand.NewChaCha8([32]byte{}).Read(noise)

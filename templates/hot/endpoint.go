@@ -1,6 +1,8 @@
 package hot
 
 import (
+	"slices"
+
 	"github.com/stoker-k8s/stoker/fragments"
 	"github.com/stoker-k8s/stoker/heatgen"
 	"github.com/stoker-k8s/stoker/heatgen/resource/neutron"
@@ -14,41 +16,7 @@ type endpoint struct {
 	address, publicAddress, etcdAddress heatgen.String
 	// sharedAddress is the VIP that keepalived moves between the masters' ports.
 	sharedAddress heatgen.String
-	pools         []pool
 	listeners     heatgen.Seq
-}
-
-// pool is one that every master joins.
-type pool struct {
-	name string
-	id   heatgen.ID[octavia.Pool]
-	port int
-}
-
-// addEndpoint adds what stands in front of the masters. connect completes it.
-func (b *builder) addEndpoint(masters securityGroup) endpoint {
-	switch b.c.Balancer() {
-	case spec.NoBalancer:
-		return endpoint{}
-	case spec.HAProxy:
-		return b.addVIPPort(masters)
-	default:
-		return b.addOctavia()
-	}
-}
-
-// connect puts the masters behind the endpoint.
-func (b *builder) connect(e *endpoint, masters []machine) {
-	if e.address == nil {
-		e.address, e.publicAddress = masters[0].address, masters[0].publicAddress
-	}
-	for _, p := range e.pools {
-		for _, m := range masters {
-			heatgen.Add(b.t, resourcePrefix(spec.Master, m.node)+"_"+p.name+"_member", octavia.PoolMember{
-				Pool: p.id, Address: m.address, ProtocolPort: heatgen.Int(p.port), Subnet: b.net.subnet,
-			})
-		}
-	}
 }
 
 // addVIPPort reserves the address that HAProxy serves. The port is never bound to a server.
@@ -67,13 +35,14 @@ func (b *builder) addVIPPort(masters securityGroup) endpoint {
 	return e
 }
 
-func (b *builder) addOctavia() endpoint {
+// addOctavia makes one load balancer after the other. Octavia locks the project's quota while it
+// asks Neutron for a VIP, and on a slow cloud a second request then fails with "Project busy".
+func (b *builder) addOctavia(masters, workers []machine) endpoint {
 	var apiSources, etcdSources heatgen.List
 	if b.c.Balancer() == spec.Amphora {
 		apiSources, etcdSources = b.listenerSources()
 	}
-	var e endpoint
-	add := func(name string, port int, vip heatgen.String, sources heatgen.List) balancerRefs {
+	add := func(name string, port int, vip heatgen.String, sources heatgen.List, after ...heatgen.AnyRef) balancerRefs {
 		refs := balancer{
 			prefix:    name + "_",
 			name:      b.name(name),
@@ -85,18 +54,36 @@ func (b *builder) addOctavia() endpoint {
 			port:      heatgen.Int(port),
 			listeners: []listener{{resource: "listener", allowedCIDRs: sources}},
 			monitored: heatgen.Bool(label.OctaviaLBHealthcheck.Get(b.c.Labels)),
+			after:     after,
 		}.add(b.t)
-		e.pools = append(e.pools, pool{name, refs.pool, port})
-		e.listeners = append(e.listeners, refs.listeners...)
+		for _, m := range masters {
+			heatgen.Add(b.t, resourcePrefix(spec.Master, m.node)+"_"+name+"_member", octavia.PoolMember{
+				Pool: refs.pool, Address: m.address, ProtocolPort: heatgen.Int(port), Subnet: b.net.subnet,
+			})
+		}
 		return refs
 	}
-	api := add("api", fragments.APIServerPort, b.net.apiVIP, apiSources)
+	api := add("api", fragments.APIServerPort, b.net.apiVIP, apiSources, b.portsFirst(slices.Concat(masters, workers))...)
+	e := endpoint{address: firstSet(b.net.apiVIP, api.address())}
 	if b.c.APIFloatingIP() {
 		e.publicAddress = b.addEarlyFloatingIP("api", api.vipPort())
 	}
-	etcd := add("etcd", fragments.EtcdPort, b.net.etcdVIP, etcdSources)
-	e.address, e.etcdAddress = firstSet(b.net.apiVIP, api.address()), firstSet(b.net.etcdVIP, etcd.address())
+	etcd := add("etcd", fragments.EtcdPort, b.net.etcdVIP, etcdSources, api.loadBalancer)
+	e.etcdAddress, e.listeners = firstSet(b.net.etcdVIP, etcd.address()), slices.Concat(api.listeners, etcd.listeners)
 	return e
+}
+
+// portsFirst returns the ports that go to Neutron before the load balancers do: at create,
+// unless the servers need Octavia's choice of VIP anyway. Later, no port holds up the allow-list.
+func (b *builder) portsFirst(machines []machine) []heatgen.AnyRef {
+	if b.net.apiVIP == nil || b.c.Operation.Generation > 1 {
+		return nil
+	}
+	ports := make([]heatgen.AnyRef, len(machines))
+	for i, m := range machines {
+		ports[i] = m.portResource
+	}
+	return ports
 }
 
 // listenerSources returns the listeners' allowed_cidrs. An empty allow-list opens the API, but never etcd.

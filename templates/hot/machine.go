@@ -16,6 +16,8 @@ type machine struct {
 	port                                    heatgen.ID[neutron.Port]
 	address, publicAddress                  heatgen.String
 	bootVolume, etcdVolume, containerVolume volume
+	// portResource is port, in the root stack only.
+	portResource heatgen.AnyRef
 }
 
 type volume = heatgen.ID[cinder.Volume]
@@ -39,7 +41,7 @@ func (b *builder) addMachines(g *spec.NodeGroup, sharedAddress heatgen.String, g
 			SecurityGroups:      groups,
 			AllowedAddressPairs: pairs,
 		})
-		m.port, m.address = port, portAddress(port)
+		m.portResource, m.port, m.address = port, port, portAddress(port)
 
 		switch {
 		case b.c.FloatingIPEnabled && g.Role == spec.Master:

@@ -59,7 +59,7 @@ const (
 const WorkersResource = "kube_minions"
 
 // KeysResource holds ParamKeys as its attribute "value", because Heat never shows a hidden parameter again.
-const KeysResource = "ca_keys"
+const KeysResource = "ca_keys_store"
 
 // HandleName names the wait condition handle of the nodes that a generation boots in a role.
 // The handle's physical id is the id of the Keystone user whose token those nodes hold.

@@ -3,6 +3,7 @@ heat_template_version: queens
 description: A Kubernetes cluster. Change it with stoker, which writes this template from the parameter cluster_spec.
 
 parameters:
+  # stoker: disable=unused-parameter
   cluster_spec:
     type: string
     description: The record of the cluster, in JSON.
@@ -122,100 +123,6 @@ resources:
           port_range_min: 30000
           port_range_max: 32767
           remote_ip_prefix: "0.0.0.0/0"
-
-  api_loadbalancer:
-    type: OS::Octavia::LoadBalancer
-    properties:
-      name: web-api
-      provider: amphora
-      vip_subnet: {get_resource: subnet}
-      vip_address: "10.0.0.2"
-
-  api_pool:
-    type: OS::Octavia::Pool
-    properties:
-      name: web-api
-      loadbalancer: {get_resource: api_loadbalancer}
-      protocol: TCP
-      lb_algorithm: ROUND_ROBIN
-
-  api_listener:
-    type: OS::Octavia::Listener
-    properties:
-      name: web-api
-      loadbalancer: {get_resource: api_loadbalancer}
-      protocol: TCP
-      protocol_port: 6443
-      default_pool: {get_resource: api_pool}
-      allowed_cidrs:
-        if:
-          - allowed_cidrs_enabled
-          - list_concat_unique:
-              - {get_param: master_lb_allowed_cidrs}
-              - ["10.0.0.0/24"]
-          - []
-
-  api_monitor:
-    type: OS::Octavia::HealthMonitor
-    properties:
-      pool: {get_resource: api_pool}
-      type: TCP
-      delay: 5
-      timeout: 5
-      max_retries: 5
-
-  api_floating_ip:
-    type: OS::Neutron::FloatingIP
-    properties:
-      floating_network: public
-
-  api_floating_ip_association:
-    type: OS::Neutron::FloatingIPAssociation
-    depends_on: [router_interface]
-    properties:
-      floatingip_id: {get_resource: api_floating_ip}
-      port_id: {get_attr: [api_loadbalancer, vip_port_id]}
-
-  etcd_loadbalancer:
-    type: OS::Octavia::LoadBalancer
-    properties:
-      name: web-etcd
-      provider: amphora
-      vip_subnet: {get_resource: subnet}
-      vip_address: "10.0.0.3"
-
-  etcd_pool:
-    type: OS::Octavia::Pool
-    properties:
-      name: web-etcd
-      loadbalancer: {get_resource: etcd_loadbalancer}
-      protocol: TCP
-      lb_algorithm: ROUND_ROBIN
-
-  etcd_listener:
-    type: OS::Octavia::Listener
-    properties:
-      name: web-etcd
-      loadbalancer: {get_resource: etcd_loadbalancer}
-      protocol: TCP
-      protocol_port: 2379
-      default_pool: {get_resource: etcd_pool}
-      allowed_cidrs:
-        if:
-          - allowed_cidrs_enabled
-          - list_concat_unique:
-              - {get_param: master_lb_allowed_cidrs}
-              - ["10.0.0.0/24"]
-          - ["10.0.0.0/24"]
-
-  etcd_monitor:
-    type: OS::Octavia::HealthMonitor
-    properties:
-      pool: {get_resource: etcd_pool}
-      type: TCP
-      delay: 5
-      timeout: 5
-      max_retries: 5
 
   master_0_port:
     type: OS::Neutron::Port
@@ -340,6 +247,54 @@ resources:
       floating_network: public
       port_id: {get_resource: worker_2_port}
 
+  api_loadbalancer:
+    type: OS::Octavia::LoadBalancer
+    depends_on:
+      - master_0_port
+      - master_1_port
+      - master_2_port
+      - worker_0_port
+      - worker_1_port
+      - worker_2_port
+    properties:
+      name: web-api
+      provider: amphora
+      vip_subnet: {get_resource: subnet}
+      vip_address: "10.0.0.2"
+
+  api_pool:
+    type: OS::Octavia::Pool
+    properties:
+      name: web-api
+      loadbalancer: {get_resource: api_loadbalancer}
+      protocol: TCP
+      lb_algorithm: ROUND_ROBIN
+
+  api_listener:
+    type: OS::Octavia::Listener
+    properties:
+      name: web-api
+      loadbalancer: {get_resource: api_loadbalancer}
+      protocol: TCP
+      protocol_port: 6443
+      default_pool: {get_resource: api_pool}
+      allowed_cidrs:
+        if:
+          - allowed_cidrs_enabled
+          - list_concat_unique:
+              - {get_param: master_lb_allowed_cidrs}
+              - ["10.0.0.0/24"]
+          - []
+
+  api_monitor:
+    type: OS::Octavia::HealthMonitor
+    properties:
+      pool: {get_resource: api_pool}
+      type: TCP
+      delay: 5
+      timeout: 5
+      max_retries: 5
+
   master_0_api_member:
     type: OS::Octavia::PoolMember
     properties:
@@ -363,6 +318,60 @@ resources:
       address: {get_attr: [master_2_port, fixed_ips, 0, ip_address]}
       protocol_port: 6443
       subnet: {get_resource: subnet}
+
+  api_floating_ip:
+    type: OS::Neutron::FloatingIP
+    properties:
+      floating_network: public
+
+  api_floating_ip_association:
+    type: OS::Neutron::FloatingIPAssociation
+    depends_on: [router_interface]
+    properties:
+      floatingip_id: {get_resource: api_floating_ip}
+      port_id: {get_attr: [api_loadbalancer, vip_port_id]}
+
+  etcd_loadbalancer:
+    type: OS::Octavia::LoadBalancer
+    depends_on: [api_loadbalancer]
+    properties:
+      name: web-etcd
+      provider: amphora
+      vip_subnet: {get_resource: subnet}
+      vip_address: "10.0.0.3"
+
+  etcd_pool:
+    type: OS::Octavia::Pool
+    properties:
+      name: web-etcd
+      loadbalancer: {get_resource: etcd_loadbalancer}
+      protocol: TCP
+      lb_algorithm: ROUND_ROBIN
+
+  etcd_listener:
+    type: OS::Octavia::Listener
+    properties:
+      name: web-etcd
+      loadbalancer: {get_resource: etcd_loadbalancer}
+      protocol: TCP
+      protocol_port: 2379
+      default_pool: {get_resource: etcd_pool}
+      allowed_cidrs:
+        if:
+          - allowed_cidrs_enabled
+          - list_concat_unique:
+              - {get_param: master_lb_allowed_cidrs}
+              - ["10.0.0.0/24"]
+          - ["10.0.0.0/24"]
+
+  etcd_monitor:
+    type: OS::Octavia::HealthMonitor
+    properties:
+      pool: {get_resource: etcd_pool}
+      type: TCP
+      delay: 5
+      timeout: 5
+      max_retries: 5
 
   master_0_etcd_member:
     type: OS::Octavia::PoolMember

@@ -3,6 +3,7 @@ heat_template_version: queens
 description: A Kubernetes cluster. Change it with stoker, which writes this template from the parameter cluster_spec.
 
 parameters:
+  # stoker: disable=unused-parameter
   cluster_spec:
     type: string
     description: The record of the cluster, in JSON.
@@ -13,7 +14,7 @@ parameters:
     hidden: true
 
 resources:
-  ca_keys:
+  ca_keys_store:
     type: OS::Heat::Value
     properties:
       value: {get_param: ca_keys}

@@ -3,6 +3,7 @@ heat_template_version: queens
 description: A Kubernetes cluster. Change it with stoker, which writes this template from the parameter cluster_spec.
 
 parameters:
+  # stoker: disable=unused-parameter
   cluster_spec:
     type: string
     description: The record of the cluster, in JSON.
@@ -134,8 +135,31 @@ resources:
           port_range_max: 32767
           remote_ip_prefix: "0.0.0.0/0"
 
+  master_0_port:
+    type: OS::Neutron::Port
+    properties:
+      name: web-master-0
+      network: {get_resource: network}
+      fixed_ips:
+        - subnet: {get_resource: subnet}
+      security_groups:
+        - {get_resource: cluster_security_group}
+        - {get_resource: masters_security_group}
+
+  worker_0_port:
+    type: OS::Neutron::Port
+    properties:
+      name: web-node-0
+      network: {get_resource: network}
+      fixed_ips:
+        - subnet: {get_resource: subnet}
+      security_groups:
+        - {get_resource: cluster_security_group}
+        - {get_resource: workers_security_group}
+
   api_loadbalancer:
     type: OS::Octavia::LoadBalancer
+    depends_on: [master_0_port, worker_0_port]
     properties:
       name: web-api
       provider: ovn
@@ -159,8 +183,17 @@ resources:
       protocol_port: 6443
       default_pool: {get_resource: api_pool}
 
+  master_0_api_member:
+    type: OS::Octavia::PoolMember
+    properties:
+      pool: {get_resource: api_pool}
+      address: {get_attr: [master_0_port, fixed_ips, 0, ip_address]}
+      protocol_port: 6443
+      subnet: {get_resource: subnet}
+
   etcd_loadbalancer:
     type: OS::Octavia::LoadBalancer
+    depends_on: [api_loadbalancer]
     properties:
       name: web-etcd
       provider: ovn
@@ -183,36 +216,6 @@ resources:
       protocol: TCP
       protocol_port: 2379
       default_pool: {get_resource: etcd_pool}
-
-  master_0_port:
-    type: OS::Neutron::Port
-    properties:
-      name: web-master-0
-      network: {get_resource: network}
-      fixed_ips:
-        - subnet: {get_resource: subnet}
-      security_groups:
-        - {get_resource: cluster_security_group}
-        - {get_resource: masters_security_group}
-
-  worker_0_port:
-    type: OS::Neutron::Port
-    properties:
-      name: web-node-0
-      network: {get_resource: network}
-      fixed_ips:
-        - subnet: {get_resource: subnet}
-      security_groups:
-        - {get_resource: cluster_security_group}
-        - {get_resource: workers_security_group}
-
-  master_0_api_member:
-    type: OS::Octavia::PoolMember
-    properties:
-      pool: {get_resource: api_pool}
-      address: {get_attr: [master_0_port, fixed_ips, 0, ip_address]}
-      protocol_port: 6443
-      subnet: {get_resource: subnet}
 
   master_0_etcd_member:
     type: OS::Octavia::PoolMember

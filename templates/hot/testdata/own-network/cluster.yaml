@@ -3,6 +3,7 @@ heat_template_version: queens
 description: A Kubernetes cluster. Change it with stoker, which writes this template from the parameter cluster_spec.
 
 parameters:
+  # stoker: disable=unused-parameter
   cluster_spec:
     type: string
     description: The record of the cluster, in JSON.
@@ -94,6 +95,28 @@ resources:
           port_range_max: 32767
           remote_ip_prefix: "0.0.0.0/0"
 
+  master_0_port:
+    type: OS::Neutron::Port
+    properties:
+      name: web-master-0
+      network: network-id
+      fixed_ips:
+        - subnet: subnet-id
+      security_groups:
+        - {get_resource: cluster_security_group}
+        - {get_resource: masters_security_group}
+
+  worker_0_port:
+    type: OS::Neutron::Port
+    properties:
+      name: web-node-0
+      network: network-id
+      fixed_ips:
+        - subnet: subnet-id
+      security_groups:
+        - {get_resource: cluster_security_group}
+        - {get_resource: workers_security_group}
+
   api_loadbalancer:
     type: OS::Octavia::LoadBalancer
     properties:
@@ -134,6 +157,14 @@ resources:
       timeout: 5
       max_retries: 5
 
+  master_0_api_member:
+    type: OS::Octavia::PoolMember
+    properties:
+      pool: {get_resource: api_pool}
+      address: {get_attr: [master_0_port, fixed_ips, 0, ip_address]}
+      protocol_port: 6443
+      subnet: subnet-id
+
   api_floating_ip:
     type: OS::Neutron::FloatingIP
     properties:
@@ -147,6 +178,7 @@ resources:
 
   etcd_loadbalancer:
     type: OS::Octavia::LoadBalancer
+    depends_on: [api_loadbalancer]
     properties:
       name: web-etcd
       provider: amphora
@@ -184,36 +216,6 @@ resources:
       delay: 5
       timeout: 5
       max_retries: 5
-
-  master_0_port:
-    type: OS::Neutron::Port
-    properties:
-      name: web-master-0
-      network: network-id
-      fixed_ips:
-        - subnet: subnet-id
-      security_groups:
-        - {get_resource: cluster_security_group}
-        - {get_resource: masters_security_group}
-
-  worker_0_port:
-    type: OS::Neutron::Port
-    properties:
-      name: web-node-0
-      network: network-id
-      fixed_ips:
-        - subnet: subnet-id
-      security_groups:
-        - {get_resource: cluster_security_group}
-        - {get_resource: workers_security_group}
-
-  master_0_api_member:
-    type: OS::Octavia::PoolMember
-    properties:
-      pool: {get_resource: api_pool}
-      address: {get_attr: [master_0_port, fixed_ips, 0, ip_address]}
-      protocol_port: 6443
-      subnet: subnet-id
 
   master_0_etcd_member:
     type: OS::Octavia::PoolMember

@@ -3,6 +3,7 @@ heat_template_version: queens
 description: A Kubernetes cluster. Change it with stoker, which writes this template from the parameter cluster_spec.
 
 parameters:
+  # stoker: disable=unused-parameter
   cluster_spec:
     type: string
     description: The record of the cluster, in JSON.
