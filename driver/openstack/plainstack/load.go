@@ -3,7 +3,6 @@ package plainstack
 import (
 	"errors"
 	"fmt"
-	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -71,8 +70,6 @@ func Load(in Input) (*Submission, lint.Findings, error) {
 		}
 	}
 	if in.Template == "" {
-		// Without the template there is no telling which parameters are hidden.
-		s.secrets = slices.Collect(maps.Values(s.request.Parameters))
 		return s, nil, nil
 	}
 

@@ -79,13 +79,13 @@ func (m *Manager) FindToChange(ctx context.Context, nameOrID, verb string) (heat
 
 // Create submits a new stack and returns what is known of it without asking.
 func (m *Manager) Create(ctx context.Context, s *Submission) (heat.Stack, error) {
-	id, err := m.heat.Create(ctx, m.request(s))
+	id, err := m.heat.Create(ctx, m.request(s, heat.Stack{}))
 	return s.applied(heat.Stack{ID: id, Name: s.request.Name}, "CREATE"), uncertain(ctx, s.request.Name, err)
 }
 
 // PreviewCreate returns what Create would make.
 func (m *Manager) PreviewCreate(ctx context.Context, s *Submission) ([]heat.Change, error) {
-	return m.heat.PreviewCreate(ctx, m.request(s))
+	return m.heat.PreviewCreate(ctx, m.request(s, heat.Stack{}))
 }
 
 // Update submits a change to a stack from FindToChange, and returns what is known of it without asking.
@@ -93,7 +93,7 @@ func (m *Manager) Update(ctx context.Context, stack heat.Stack, s *Submission) (
 	if err := s.checkParameterNames(stack); err != nil {
 		return stack, err
 	}
-	request := m.request(s)
+	request := m.request(s, stack)
 	if request.Tags == nil {
 		request.Tags = stack.Tags // Heat would drop them.
 	}
@@ -109,7 +109,7 @@ func (m *Manager) PreviewUpdate(ctx context.Context, stack heat.Stack, s *Submis
 	if err := s.checkParameterNames(stack); err != nil {
 		return nil, err
 	}
-	return m.heat.PreviewUpdate(ctx, stack, m.request(s), s.existing)
+	return m.heat.PreviewUpdate(ctx, stack, m.request(s, stack), s.existing)
 }
 
 // Delete starts deleting a stack from FindToChange, unless that is under way.
@@ -120,8 +120,16 @@ func (m *Manager) Delete(ctx context.Context, stack heat.Stack) error {
 	return uncertain(ctx, stack.Name, m.heat.Delete(ctx, stack))
 }
 
-func (m *Manager) request(s *Submission) heat.Request {
+// request returns what to send, after hiding its secrets from the cloud's messages. In an update,
+// the stack's masked parameters tell which are hidden even where no template is given.
+func (m *Manager) request(s *Submission, stack heat.Stack) heat.Request {
 	m.session.Conceal(s.secrets...)
+	for name, stored := range stack.Parameters {
+		if stored == "******" {
+			m.session.Conceal(s.request.Parameters[name])
+			m.session.Conceal(s.request.ListParameters[name]...)
+		}
+	}
 	return s.request
 }
 

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/stoker-k8s/stoker/driver/openstack/heat"
 	"github.com/stoker-k8s/stoker/driver/openstack/internal/cloudtest"
 	"github.com/stoker-k8s/stoker/driver/openstack/session"
 )
@@ -57,6 +58,27 @@ func TestHeatsErrorDoesNotShowAHiddenValue(t *testing.T) {
 		if err == nil || !strings.Contains(err.Error(), "[hidden] is not valid in north") {
 			t.Errorf("got %v", err)
 		}
+	}
+}
+
+func TestAnUpdateWithoutATemplateGoesByTheStack(t *testing.T) {
+	cloud := cloudtest.Start(t)
+	cloud.Reply("PATCH "+stacksPath+"/web/id", 400, `{"error": {"message": "hunter2 is not valid in north"}}`)
+	stack := heat.Stack{Name: "web", ID: "id", Tags: []string{"kept"}, Parameters: map[string]string{"zone": "south", "password": "******"}}
+	for want, parameters := range map[string]map[string]any{
+		"[hidden] is not valid in north":           {"zone": "north", "password": "hunter2"},
+		`no parameter "zome"; did you mean "zone"`: {"zome": "north"},
+	} {
+		s, _, err := Load(Input{Existing: true, Parameters: parameters})
+		if err == nil {
+			_, err = connect(t).Update(t.Context(), stack, s)
+		}
+		if err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %q", err, want)
+		}
+	}
+	if sent := cloud.Requests("PATCH", ""); len(sent) != 1 || !strings.Contains(sent[0].Body, `"tags":"kept"`) {
+		t.Errorf("sent %v", sent)
 	}
 }
 
