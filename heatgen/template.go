@@ -99,5 +99,11 @@ func (t *Template) Check(env *Environment, files map[string][]byte) error {
 		}
 		stack.Environments = []lint.File{{Name: "environment", Data: text}}
 	}
-	return lint.Check(stack, lint.Options{}).Err()
+	findings := lint.Check(stack, lint.Options{})
+	for i := range findings {
+		if findings[i].Rule == "late-failure" { // Heat takes such a template, but no builder means to write one.
+			findings[i].Severity = lint.Error
+		}
+	}
+	return findings.Err()
 }
