@@ -31,7 +31,7 @@ func Existing[R any](nameOrID String) ID[R] { return existing[R]{nameOrID} }
 type existing[R any] struct{ String }
 
 func (e existing[R]) tree() any   { return treeOf(e.String) }
-func (existing[R]) identifies(*R) {}
+func (existing[R]) identifies(*R) {} //nolint:unused // It makes the type an ID[R].
 
 // Ref refers to a resource of the type R. As a Value it is get_resource.
 type Ref[R any] struct{ name string }
@@ -45,7 +45,7 @@ func (r Ref[R]) Attr(attribute string, path ...Value) Any { return GetAttr(r.nam
 func (r Ref[R]) tree() any   { return call{"get_resource", r.name} }
 func (Ref[R]) isString()     {}
 func (Ref[R]) isRef()        {}
-func (Ref[R]) identifies(*R) {}
+func (Ref[R]) identifies(*R) {} //nolint:unused // It makes the type an ID[R].
 
 // AnyRef is a Ref of any type.
 type AnyRef interface {
