@@ -38,7 +38,8 @@ type Stopped struct {
 
 func (s *Stopped) Error() string {
 	var text string
-	switch s.Cause { //nolint:errorlint // A request's own timeout wraps the same value and is not the deadline.
+	//nolint:errorlint // A request's own timeout wraps the same value and is not the deadline.
+	switch s.Cause {
 	case context.Canceled:
 		text = "interrupted"
 	case context.DeadlineExceeded:

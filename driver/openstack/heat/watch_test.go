@@ -33,14 +33,15 @@ func TestF12WatchEndsWithItsOwnOperation(t *testing.T) {
 			var reads atomic.Int32
 			cloud.Mux.HandleFunc(webPath, func(w http.ResponseWriter, _ *http.Request) {
 				answer := answers[reads.Add(1)-1]
-				if status, err := strconv.Atoi(answer); err == nil {
+				switch status, err := strconv.Atoi(answer); {
+				case err == nil:
 					w.WriteHeader(status)
-				} else if answer == "expire" || answer == "lock" {
+				case answer == "expire" || answer == "lock":
 					cloud.ExpireTokens(answer == "lock")
 					w.WriteHeader(http.StatusUnauthorized)
-				} else if answer == "purged" {
+				case answer == "purged":
 					_, _ = fmt.Fprint(w, `{"stack": {"id": "root", "stack_name": "web", "stack_status": "DELETE_COMPLETE", "deletion_time": "2000-01-01T00:00:00Z"}}`)
-				} else {
+				default:
 					_, _ = fmt.Fprintf(w, `{"stack": {"id": "root", "stack_name": "web", "stack_status": %q, "disable_rollback": false}}`, answer)
 				}
 			})

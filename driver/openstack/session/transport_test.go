@@ -100,7 +100,7 @@ func (f transportFunc) RoundTrip(req *http.Request) (*http.Response, error) { re
 func TestPausesBetweenAttempts(t *testing.T) {
 	throttle := func(retryAfter string) transportFunc {
 		return func(*http.Request) (*http.Response, error) {
-			return &http.Response{StatusCode: 429, Header: http.Header{"Retry-After": {retryAfter}}, Body: http.NoBody}, nil
+			return &http.Response{StatusCode: http.StatusTooManyRequests, Header: http.Header{"Retry-After": {retryAfter}}, Body: http.NoBody}, nil
 		}
 	}
 	for name, test := range map[string]struct {
