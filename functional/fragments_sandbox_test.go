@@ -37,7 +37,7 @@ func newSandbox(t *testing.T, c *spec.Cluster, g *spec.NodeGroup, values map[fra
 	data, err := node.UserData(c, g)
 	labtest.Check(t, err)
 	// The name of a test's own folder may hold characters that a unit cannot.
-	root, err := os.MkdirTemp("", "sandbox") //nolint:usetesting
+	root, err := os.MkdirTemp("", "sandbox")
 	labtest.Check(t, err)
 	t.Cleanup(func() { _ = os.RemoveAll(root) })
 	s := &sandbox{t: t, root: root, userData: nodetest.Fill(data, values)}

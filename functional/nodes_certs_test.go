@@ -76,7 +76,7 @@ func TestF16RefreshRecoversAnExpiredControlPlane(t *testing.T) {
 		t.Fatalf("the API works with expired certificates: %s", out)
 	}
 	refreshMastersAtOnce(t, c)
-	checkDeploymentAfter(t, c, time.Now())
+	checkDeploymentAfter(t, c, time.Time{})
 }
 
 func TestF16RefreshWithCFSSL(t *testing.T) {

@@ -24,7 +24,7 @@ func TestVersion1StaysReadable(t *testing.T) {
 	for want, damaged := range map[string][]byte{
 		"upgrade stoker":      bytes.Replace(stored, []byte("keys 1"), []byte("keys 2"), 1),
 		"not a cluster's CAs": []byte("{}"),
-		"sa.key is missing":   stored[:bytes.Index(stored, []byte("-- sa.key"))],
+		"sa.key is missing":   bytes.Replace(stored, []byte("sa.key"), []byte("other"), 1),
 		"sa.key holds no":     stored[:len(stored)-40],
 	} {
 		_, err := Unmarshal(damaged)

@@ -31,9 +31,20 @@ write_init_config() {
 	kubeadm config validate --config "$INIT"
 }
 
+# A fourth start on the first master means a bad flag. On another, the API server also exits while etcd waits its turn to join.
+check_containers() {
+	local log
+	for log in /var/log/pods/kube-system_*-"$NODE_NAME"_*/*/[3-9].log; do
+		[[ -e $log ]] || continue
+		cat "${log%/*}"/*.log | tail -n 3 | cut -d ' ' -f 4-
+		fail "$(basename "${log%/*}") keeps exiting"
+	done
+}
+
 control_plane_up() {
 	local component
-	give_up_on_crashes
+	check_kubelet
+	[[ $BOOTSTRAP != init ]] || check_containers
 	for component in "${COMPONENTS[@]}"; do healthy "$component" || return; done
 }
 

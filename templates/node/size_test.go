@@ -1,0 +1,26 @@
+package node
+
+import (
+	"encoding/base64"
+	"testing"
+	"time"
+
+	"github.com/stoker-k8s/stoker/driver/pki"
+	"github.com/stoker-k8s/stoker/templates/spec/label"
+)
+
+func TestSecretSizesCoverTheRealOnes(t *testing.T) {
+	for keyType, room := range secretSizes {
+		t.Run(keyType, func(t *testing.T) {
+			t.Parallel()
+			bundle, err := pki.Generate(pki.SettingsFrom(label.Set{"pki_key_type": keyType}), time.Now())
+			if err != nil {
+				t.Fatal(err)
+			}
+			credential, err := bundle.JoinCredential(time.Now(), time.Hour)
+			if keys := base64.StdEncoding.EncodedLen(len(bundle.NodeKeys())); err != nil || len(credential) > room.joinCredential || keys > room.keys {
+				t.Errorf("%d and %d bytes do not fit %+v (%v)", len(credential), keys, room, err)
+			}
+		})
+	}
+}
