@@ -146,9 +146,9 @@ func (c *checker) walk(p *pass) {
 		return
 	}
 	p.budget.Left = workPerPass
-	c.begin(p)
+	c.pass = p
 	c.visit(c.newStack(p, c.root, nil, c.env.Parameters))
-	c.begin(nil)
+	c.pass = nil
 }
 
 func (c *checker) visit(s *stack) {

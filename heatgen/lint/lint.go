@@ -30,7 +30,7 @@ type Stack struct {
 	Environments []File
 	// Files holds nested templates and the files of get_file, each under the name that refers to it.
 	Files map[string][]byte
-	// Parameters may hold anything that encoding/json takes.
+	// Parameters may hold anything that encoding/json takes. As in Heat, an environment's parameters win over them.
 	Parameters map[string]any
 }
 

@@ -47,8 +47,6 @@ func newLog(rules []rule, disable []string, root *source.File) log {
 	return l
 }
 
-func (l *log) begin(p *pass) { l.pass = p }
-
 func (l *log) record(f fault.Fault) {
 	if f.Pos.File == nil {
 		f.Pos = l.start

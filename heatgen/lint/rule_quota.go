@@ -54,6 +54,6 @@ func checkStackQuota(p reporter, s *stack) {
 	}
 	// Heat adds up the nested stacks only as it creates them.
 	if s.parent != nil && !s.pass.imitating && before <= heatMaxResources && s.pass.resources > heatMaxResources {
-		p.errorf(s.parent.name.Pos, "with this, the stack and its nested stacks have more than the %d resources that Heat takes by default", heatMaxResources)
+		p.warnf(s.parent.name.Pos, "with this, the stack and its nested stacks have more than the %d resources that Heat takes by default", heatMaxResources)
 	}
 }

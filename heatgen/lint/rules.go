@@ -41,6 +41,7 @@ func allRules() []rule {
 		resourceRule(),
 		outputRule(),
 		functionRule(),
+		ifWithoutElseRule(),
 		referenceRule(),
 		attributeRule(),
 		cycleRule(),

@@ -30,11 +30,11 @@ func listed(table, word string) bool {
 func offline(name string) (valid func(string) bool, wanted string) {
 	switch name {
 	case "ip_addr":
-		return IsIP, "an IP address"
+		return isIP, "an IP address"
 	case "net_cidr":
 		return isCIDR, "a network such as 10.0.0.0/24"
 	case "ip_or_cidr":
-		return func(s string) bool { return IsIP(s) || isCIDR(s) }, "an IP address or a network"
+		return func(s string) bool { return isIP(s) || isCIDR(s) }, "an IP address or a network"
 	case "mac_addr":
 		return macForm().MatchString, "a MAC address"
 	case "dns_name":
@@ -75,8 +75,7 @@ func orEmpty(valid func(string) bool) func(string) bool {
 	return func(s string) bool { return s == "" || valid(s) }
 }
 
-// IsIP reports whether s is an IPv4 or IPv6 address.
-func IsIP(s string) bool {
+func isIP(s string) bool {
 	address, err := netip.ParseAddr(s)
 	return err == nil && address.Zone() == ""
 }

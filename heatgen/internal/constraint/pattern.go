@@ -16,7 +16,7 @@ import (
 // ErrSlowPattern tells that matching was given up.
 var ErrSlowPattern = errors.New("takes too long to match against its allowed_pattern")
 
-const matchTimeout = 400 * time.Millisecond
+const matchTimeout = 300 * time.Millisecond
 
 // pattern is a Python regular expression. Go's own lack lookaround, which templates do use.
 type pattern struct {
@@ -59,7 +59,7 @@ func (p *pattern) check(v *value.Node) error {
 // Pieces of a pattern, outside and inside a character class.
 var (
 	piece = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?s)\\.|\[\^?\]?(?:\\.|[^\\\]])*\]|\(\?P=\w+\)|\(\?[aiLmsux]+\)|\(\?P?<[=!]?|\(\?` +
+		return regexp.MustCompile(`(?s)\\.|\(\?#[^)]*\)|\[\^?\]?(?:\\.|[^\\\]])*\]|\(\?P=\w+\)|\(\?[aiLmsux]+\)|\(\?P?<[=!]?|\(\?` +
 			`|(?:[*+?]|\{\d*,\d*\}|\{\d+\})[?+]?|.`)
 	})
 	classPiece = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?s)\\.|.`) })
@@ -79,6 +79,8 @@ func translate(source string) (string, error) {
 			p, err = translateClass(p)
 		case strings.HasPrefix(p, "(?P="):
 			p = `\k<` + strings.TrimSuffix(p[len("(?P="):], ")") + ">"
+		case strings.HasPrefix(p, "(?#"):
+			p = ""
 		case p == "(?P<":
 			p = "(?<"
 		case p == "(?<":

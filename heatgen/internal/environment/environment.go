@@ -31,14 +31,13 @@ type Declared func(name string) (kind value.Kind, ok bool)
 // Merge lays the files over the given parameters, in order, as Heat's engine does.
 func Merge(given *value.Node, files []*value.Node, declared Declared, report fault.Sink) Environment {
 	m := merger{declared: declared, report: report, strategies: map[string]string{}}
-	var env Environment
+	env := Environment{Parameters: given}
 	registry := value.NewMap(value.Pos{})
-	env.Parameters = given
 	for _, file := range files {
 		checkSections(file, report)
 		m.inFile = file.Get(mergeStrategies)
-		for key := range file.Get(Parameters).Entries() {
-			if given.Get(key.Str) != nil {
+		for key, item := range file.Get(Parameters).Entries() {
+			if given.Get(key.Str) != nil && !item.Absent() {
 				report.Warnf(fault.Environment, key.Pos, "Heat prefers this value of %q to the one given as a parameter", key.Str)
 			}
 		}

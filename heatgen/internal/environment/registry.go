@@ -150,6 +150,11 @@ func checkRegistry(entries *value.Node, report fault.Sink) {
 			checkWords(entry, "action to restrict", report, "update", "replace")
 		case entry.Kind == value.Map:
 			checkRegistry(entry, report)
+			for name, own := range entry.Entries() {
+				if key.Str == "resources" && own.Kind != value.Map {
+					report.Reportf(fault.Environment, name.Pos, "%q stands for a resource here, so it must be a map", name.Str)
+				}
+			}
 		case key.Str == "resources":
 			report.Reportf(fault.Environment, key.Pos, "resources must be a map, not %s", entry.Kind)
 		case entry.Kind != value.String:

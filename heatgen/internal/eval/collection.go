@@ -47,6 +47,9 @@ func mapReplace(c Call, args *value.Node) *value.Node {
 	replaced := value.NewMap(c.Pos)
 	for key, item := range input.Entries() {
 		if renamed := keys.Get(key.Str); !renamed.Absent() {
+			if !c.expect(renamed, "a new key", value.String, value.Int, value.Float, value.Bool) {
+				return c.unknown(value.Map)
+			}
 			renamed = renamed.ToString()
 			if renamed.Str != key.Str && input.Get(renamed.Str) != nil || replaced.Get(renamed.Str) != nil {
 				return c.failed(renamed.Pos, "would make a second key %s", renamed.Describe())

@@ -126,6 +126,11 @@ func ifShape(c Call) bool {
 	return listShape(3, 3, "[condition, value if true, value if false] before version "+string(Wallaby))(c)
 }
 
+// Omits reports whether the call is an "if" with two arguments whose condition is false.
+func (c Call) Omits() bool {
+	return c.Name == "if" && c.e.has(Wallaby) && len(c.Args.Elements()) == 2 && c.e.Decide(c.Args.Items[0]) == False
+}
+
 // eachBranch visits the branches of an "if" that may be taken. Heat does not look at the other one,
 // so when it is imitated, nothing is reported from branches that are open.
 func (c Call) eachBranch(truth Truth, visit func(branch *value.Node)) {

@@ -88,7 +88,7 @@ func (d *decoder) at(line, column int) value.Pos {
 	if d.fixed != nil {
 		return *d.fixed
 	}
-	return value.Pos{File: d.file, Line: int32(line), Column: int32(column)} //nolint:gosec // bounded by MaxFileSize
+	return value.Pos{File: d.file, Line: int32(line), Column: int32(column)}
 }
 
 // fail records why the file cannot be read. The message never quotes the text, which may be a secret.

@@ -19,14 +19,18 @@ type yamlReader struct {
 	// anchors holds nil for an anchor whose value is still being read.
 	anchors map[string]*value.Node
 	masked  bool
+	// mergedSize sums what merge keys have copied.
+	mergedSize int
 }
 
 func (d *decoder) yaml(text string) *value.Node {
 	r := yamlReader{decoder: d, anchors: map[string]*value.Node{}}
 	first, second, err := documents(text)
-	if masked := mask(text); err != nil && masked != text {
-		r.masked = true
-		first, second, err = documents(masked)
+	if err != nil {
+		if masked := mask(text); masked != text {
+			text, r.masked = masked, true
+			first, second, err = documents(text)
+		}
 	}
 	switch {
 	case err != nil:
@@ -54,27 +58,6 @@ func documents(text string) (first, second *yaml.Node, err error) {
 	return first, second, nil
 }
 
-// Unlike Heat's libyaml, yaml.v3 refuses a "?" within a plain scalar between brackets, the escape "\/" and
-// the directive for YAML 1.2. Characters of the private use area stand in for the first two.
-const (
-	maskedQuestion = "\uf8f0"
-	maskedEscape   = "\uf8f1"
-)
-
-func mask(text string) string {
-	return strings.NewReplacer(
-		"%YAML 1.2", "%YAML 1.1", `\\`, `\\`, `\/`, maskedEscape+"/", "? ", "? ", "?\n", "?\n", "?", maskedQuestion,
-	).Replace(text)
-}
-
-func unmask(n *yaml.Node) string {
-	backslash := `\`
-	if n.Style&yaml.DoubleQuotedStyle != 0 {
-		backslash = ""
-	}
-	return strings.ReplaceAll(strings.ReplaceAll(n.Value, maskedQuestion, "?"), maskedEscape, backslash)
-}
-
 func (r *yamlReader) syntaxError(text string, err error) *value.Node {
 	problem, line := strings.TrimPrefix(err.Error(), "yaml: "), 1
 	if rest, ok := strings.CutPrefix(problem, "line "); ok {
@@ -91,13 +74,13 @@ func (r *yamlReader) syntaxError(text string, err error) *value.Node {
 	}
 	if strings.HasPrefix(problem, "did not find expected") {
 		// For these, yaml.v3 counts from 0 and points at the start of the enclosing list or map.
-		line = r.firstBadLine(text, line, err)
+		line = firstBadLine(text, line, err)
 	}
 	return r.fail(fault.Syntax, r.at(line, 1), "bad YAML: %s", problem)
 }
 
 // firstBadLine finds the shortest run of lines that fails as the whole text does.
-func (r *yamlReader) firstBadLine(text string, from int, whole error) int {
+func firstBadLine(text string, from int, whole error) int {
 	const longestSearched = 64 << 10
 	if len(text) > longestSearched {
 		return from
@@ -152,9 +135,9 @@ func (r *yamlReader) value(n *yaml.Node, depth int) *value.Node {
 
 func (r *yamlReader) construct(n *yaml.Node, pos value.Pos, depth int) *value.Node {
 	switch {
-	case n.Kind == yaml.MappingNode && n.Tag == "!!map":
+	case n.Kind == yaml.MappingNode && (n.Tag == "!!map" || n.Tag == "!!set"):
 		return r.mapping(n, pos, depth)
-	case n.Kind == yaml.SequenceNode && n.Tag == "!!seq":
+	case n.Kind == yaml.SequenceNode && (n.Tag == "!!seq" || n.Tag == "!!omap" || n.Tag == "!!pairs"):
 		items := make([]*value.Node, len(n.Content))
 		for i, child := range n.Content {
 			if items[i] = r.value(child, depth+1); r.failed {
@@ -184,15 +167,14 @@ func (r *yamlReader) mapping(n *yaml.Node, pos value.Pos, depth int) *value.Node
 	own := value.NewMap(pos)
 	own.Keys, own.Items = make([]*value.Node, 0, len(n.Content)/2), make([]*value.Node, 0, len(n.Content)/2)
 	var merged []*value.Node
-	mergedSize := 0
 	for pair := range slices.Chunk(n.Content, 2) {
 		if pair[0].Tag == "!!merge" {
 			source := r.value(pair[1], depth+1)
 			if r.failed {
 				return nil
 			}
-			if mergedSize += source.Size(); mergedSize > value.MaxSize {
-				return r.fail(fault.Limit, pos, "this merges more than %d bytes", value.MaxSize)
+			if r.mergedSize += source.Size(); r.mergedSize > value.MaxSize {
+				return r.fail(fault.Limit, pos, "the file merges more than %d bytes", value.MaxSize)
 			}
 			merged = append(merged, mergeSources(source)...)
 			continue

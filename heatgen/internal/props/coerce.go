@@ -58,9 +58,10 @@ func coerce(s *Schema, v *value.Node) (converted *value.Node, wanted string) {
 
 // zero is what null turns into: the default, or the empty value of the kind.
 func zero(s *Schema, null *value.Node) *value.Node {
-	if !s.Default.Absent() {
-		converted, _ := coerce(s, s.Default.At(null.Pos))
-		return converted
+	if s.Default.Truthy() {
+		if converted, _ := coerce(s, s.Default.At(null.Pos)); converted != nil {
+			return converted
+		}
 	}
 	empty := &value.Node{Kind: s.Kind, Pos: null.Pos, Pending: null.Pending}
 	if empty.Numeric() && s.Kind != value.Bool {

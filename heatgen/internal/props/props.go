@@ -168,7 +168,7 @@ func (c converter) field(s *Schema, get func(name string) *value.Node, prefix st
 		return c.convert(s, v, prefix+s.Name)
 	case s.Default != nil:
 		c.strict = false
-		return c.convert(s, s.Default.At(mapPos), prefix+s.Name)
+		return c.convert(s, &value.Node{Kind: value.Null, Pos: mapPos}, prefix+s.Name)
 	case s.Required:
 		c.report.Reportf(fault.RequiredProperty, mapPos, "%s needs the property %q", c.owner, prefix+s.Name)
 		return &value.Node{Optional: true, Pos: mapPos}

@@ -96,7 +96,7 @@ var decoded sync.Map // description to *Type
 // Decode reads a description from package schema. Each is read once.
 func Decode(description string) *Type {
 	if t, ok := decoded.Load(description); ok {
-		return t.(*Type) //nolint:forcetypeassert // nothing else is stored
+		return t.(*Type)
 	}
 	n := parse.JSON(description, value.Pos{})
 	t := &Type{

@@ -100,7 +100,7 @@ func (s *Store) Open(key string) *File {
 			return f
 		}))
 	}
-	return entry.(func() *File)() //nolint:forcetypeassert // nothing else is stored
+	return entry.(func() *File)()
 }
 
 func (s *Store) read(key string) ([]byte, error) {
@@ -123,7 +123,7 @@ func (s *Store) read(key string) ([]byte, error) {
 
 // readLimited reads just enough to tell that a file is too large.
 func readLimited(path string) ([]byte, error) {
-	file, err := os.Open(path) //nolint:gosec // reading the files that a template names is the job
+	file, err := os.Open(path)
 	if err != nil {
 		return nil, errors.Unwrap(err)
 	}

@@ -67,6 +67,7 @@ func delay(f fields) {
 }
 
 func randomString(f fields) {
+	f.notWithDropped("character_classes", "sequence")
 	least := 0.0
 	for _, class := range append(f.each("character_sequences"), f.each("character_classes")...) {
 		n, _ := class.number("min")

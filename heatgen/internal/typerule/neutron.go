@@ -1,6 +1,10 @@
 package typerule
 
-import "github.com/stoker-k8s/stoker/heatgen/internal/constraint"
+import (
+	"net/netip"
+	"strconv"
+	"strings"
+)
 
 func neutronRules() map[string]rule {
 	return map[string]rule{
@@ -52,6 +56,7 @@ func providerNet(f fields) {
 }
 
 func rbacPolicy(f fields) {
+	f.settled("object_type", "network", "qos_policy")
 	if f.isNot("action", "access_as_shared", "access_as_external") || f.is("object_type", "qos_policy") && f.is("action", "access_as_external") {
 		f.failf("action", "takes the action access_as_shared or, for a network, access_as_external")
 	}
@@ -60,9 +65,8 @@ func rbacPolicy(f fields) {
 func router(f fields) {
 	f.atMostOne(f.set, "distributed", "l3_agent_ids")
 	f.atMostOne(f.set, "distributed", "ha")
-	if f.set("distributed") && f.Properties.Written.Get("l3_agent_id").Truthy() {
-		f.failf("distributed", "takes only one of %s", f.list("and", "distributed", "l3_agent_id"))
-	}
+	f.notWithDropped("distributed", "l3_agent_id")
+	f.notWithDropped("l3_agent_ids", "l3_agent_id")
 	if f.empty("ha") && len(f.get("l3_agent_ids").Elements()) > 1 {
 		f.failf("l3_agent_ids", "takes several l3_agent_ids only with ha")
 	}
@@ -119,9 +123,27 @@ func subnet(f fields) {
 	if mode, ok := f.text("ipv6_ra_mode"); ok && f.set("ipv6_address_mode") && f.isNot("ipv6_address_mode", mode) {
 		f.failf("ipv6_address_mode", "needs ipv6_ra_mode and ipv6_address_mode to be the same")
 	}
-	if gateway, ok := f.text("gateway_ip"); ok && gateway != "~" && !constraint.IsIP(gateway) {
-		f.failf("gateway_ip", "needs an IP address as gateway_ip, not %s", f.get("gateway_ip").Describe())
+	gateway, ok := f.text("gateway_ip")
+	if _, err := netip.ParseAddr(gateway); !ok || gateway == "~" || err == nil {
+		return
 	}
+	f.report("gateway_ip", isLooseIPv4(gateway), "needs an IP address as gateway_ip, not "+f.get("gateway_ip").Describe())
+}
+
+// isLooseIPv4 is true of what C's inet_aton reads, such as 10.1. Heat takes those, and leaves it to Neutron to refuse them.
+func isLooseIPv4(text string) bool {
+	text, _, _ = strings.Cut(text, " ")
+	parts := strings.Split(text, ".")
+	for i, part := range parts {
+		bits := 8
+		if i == len(parts)-1 {
+			bits = 8 * (4 - i)
+		}
+		if _, err := strconv.ParseUint(part, 0, bits); err != nil || i > 3 {
+			return false
+		}
+	}
+	return true
 }
 
 func subnetPool(f fields) {

@@ -68,6 +68,7 @@ func order(f fields) {
 			allowed = append(allowed, "pass_phrase")
 		}
 	default:
+		f.settled("type", "key", "asymmetric", "certificate")
 		return
 	}
 	for _, name := range f.names(allowed...) {
@@ -117,6 +118,7 @@ func roleAssignments(f fields) {
 }
 
 func clusterTemplate(f fields) {
+	f.settled("coe", "kubernetes", "swarm", "mesos")
 	if f.is("coe", "kubernetes") && f.isNot("volume_driver", "cinder") || f.is("coe", "swarm", "mesos") && f.isNot("volume_driver", "rexray") {
 		f.refuses(f.given, "volume_driver", "unless it is cinder for kubernetes, or rexray for swarm and mesos")
 	}
@@ -162,9 +164,9 @@ func notification(f fields) {
 }
 
 func jobBinary(f fields) {
-	location, ok := f.text("url")
+	location, _ := f.text("url")
 	id, internal := strings.CutPrefix(location, "internal-db://")
-	if ok && !strings.HasPrefix(location, "swift://") && (!internal || uuid.Validate(id) != nil) {
+	if f.get("url").Is(value.String) && !strings.HasPrefix(location, "swift://") && (!internal || uuid.Validate(id) != nil) {
 		f.failf("url", "needs a url of the form swift://PATH or internal-db://UUID")
 	}
 }
@@ -187,6 +189,9 @@ func troveCluster(f fields) {
 }
 
 func troveInstance(f fields) {
+	if f.empty("datastore_type") {
+		f.refuses(f.set, "datastore_version", "without datastore_type")
+	}
 	if f.set("users") {
 		f.needs(f.empty, "databases", "with users")
 	}

@@ -116,7 +116,11 @@ func (f fields) each(name string) []fields {
 
 // failf reports a fault at a property, or at the enclosing map if the property is not written.
 func (f fields) failf(name, format string, args ...any) {
-	pos, message := f.pos, fmt.Sprintf(format, args...)
+	f.report(name, false, fmt.Sprintf(format, args...))
+}
+
+func (f fields) report(name string, mild bool, message string) {
+	pos := f.pos
 	if v := f.get(name); v != nil {
 		if v.Pos.File != nil {
 			pos = v.Pos
@@ -125,7 +129,7 @@ func (f fields) failf(name, format string, args ...any) {
 			message += " (Heat validates before it has the value that is given)"
 		}
 	}
-	f.Properties.Evaluator.Report(fault.Fault{Kind: fault.TypeRule, Pos: pos, Message: f.Type + " " + message})
+	f.Properties.Evaluator.Report(fault.Fault{Kind: fault.TypeRule, Pos: pos, Message: f.Type + " " + message, Mild: mild})
 }
 
 func (f fields) list(conjunction string, names ...string) string {
@@ -168,6 +172,20 @@ func (f fields) needs(missing func(string) bool, name, circumstance string) {
 func (f fields) refuses(present func(string) bool, name, circumstance string) {
 	if present(name) {
 		f.failf(name, "does not take %s %s", f.list("", name), circumstance)
+	}
+}
+
+// notWithDropped reports a property that is set beside an older one, which the schema drops.
+func (f fields) notWithDropped(name, dropped string) {
+	if old := f.Properties.Written.Get(dropped); old != nil && f.set(name) && f.Properties.Evaluator.Eval(old).Truthy() {
+		f.failf(name, "takes only one of %s", f.list("and", name, dropped))
+	}
+}
+
+// settled reports a property that picks a rule but is none of its words, as when it comes from another resource.
+func (f fields) settled(name string, words ...string) {
+	if f.given(name) && f.isNot(name, words...) {
+		f.failf(name, "needs %s to be one of %s", f.list("", name), strings.Join(words, ", "))
 	}
 }
 

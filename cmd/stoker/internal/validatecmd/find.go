@@ -62,7 +62,7 @@ func isTemplate(path string) (bool, error) {
 	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
 		return false, nil //nolint:nilerr // a dangling link is no template
 	}
-	file, err := os.Open(path) //nolint:gosec // the user has named the directory
+	file, err := os.Open(path)
 	if err != nil {
 		return false, err
 	}

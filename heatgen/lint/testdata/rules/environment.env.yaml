@@ -1,0 +1,5 @@
+parameter_defaults:
+resource_registry:
+  resources:
+    network:
+      hooks: pre_create

@@ -1,0 +1,4 @@
+heat_template_version: wallaby
+resources:
+  database:
+    type: https://templates.invalid/database.yaml

@@ -1,0 +1,4 @@
+heat_template_version: wallaby
+outputs:
+  address:
+    description: Where to connect.

@@ -1,0 +1,2 @@
+parameters:
+  sise: 10

@@ -1,0 +1,2 @@
+resource_registry:
+  OS::Heat::RandomString: provider.nested.yaml

@@ -1,0 +1,3 @@
+heat_template_version: wallaby
+outputs:
+  text: {value: not so random}

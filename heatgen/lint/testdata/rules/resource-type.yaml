@@ -1,0 +1,4 @@
+heat_template_version: wallaby
+resources:
+  server: {type: OS::Nova::Sever}
+  cluster: {type: cluster.yml}

@@ -1,0 +1,7 @@
+heat_template_version: wallaby
+resources:
+  network:
+    type: OS::Neutron::Net
+    depend_on: router
+  router:
+    properties: {}

@@ -1,0 +1,3 @@
+heat_template_version: wallaby
+parameters:
+  key_name: {type: string}
