@@ -12,6 +12,7 @@ from collections.abc import Callable
 from typing import Any
 
 import loopback_only
+import tuning
 
 LAB_DIR = os.environ["LAB_DIR"]
 
@@ -48,17 +49,19 @@ WSGI: dict[str, tuple[str, Callable[[], Any]]] = {
 }
 
 
-def serve(application: Any, port: int) -> None:
+def serve(application: Any, port: int, threads: bool) -> None:
     import socketserver
     from wsgiref import simple_server
 
-    class Server(socketserver.ThreadingMixIn, simple_server.WSGIServer):
-        daemon_threads = True
+    class Server(simple_server.WSGIServer):
         request_queue_size = 256
+
+    class ThreadedServer(socketserver.ThreadingMixIn, Server):
+        daemon_threads = True
 
     # wsgiref would copy the whole process environment into each request.
     simple_server.ServerHandler.os_environ = {}
-    simple_server.make_server("127.0.0.1", port, application, Server).serve_forever()
+    simple_server.make_server("127.0.0.1", port, application, ThreadedServer if threads else Server).serve_forever()
 
 
 def console_script(name: str) -> Any:
@@ -71,11 +74,16 @@ def main() -> None:
     del sys.argv[0]
     name = sys.argv[0]
     loopback_only.enforce(name, f"{LAB_DIR}/log/refused.log")
+    tuning.collect_garbage_less_often()
     if name in WSGI:
         port, make = WSGI[name]
-        serve(make(), int(os.environ[port]))
+        # Keystone keeps the caller's token on an object that all requests share, so threads would swap callers.
+        serve(make(), int(os.environ[port]), threads=name != "keystone")
     else:
-        sys.exit(console_script(name)())
+        run = console_script(name)
+        if name == "neutron-server":
+            tuning.load_relations_by_key()
+        sys.exit(run())
 
 
 if __name__ == "__main__":
