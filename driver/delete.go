@@ -38,5 +38,5 @@ func (d *Driver) deleteLeftovers(name string, notFound error) *Operation {
 		}
 		return nil, notFound
 	}
-	return &Operation{Plan: emptyPlan(deleteOperation, name), backend: d.backend, submit: submit, timeout: leftoversTimeout}
+	return &Operation{Plan: emptyPlan(deleteOperation, name), Resumed: true, backend: d.backend, submit: submit, timeout: leftoversTimeout}
 }

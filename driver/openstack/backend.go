@@ -59,7 +59,7 @@ func (b *Backend) Find(ctx context.Context, name string) (*driver.Record, error)
 	notFound := fmt.Errorf("%w: %s", driver.ErrNotFound, name)
 	nameOrID := name
 	if uuid.Validate(name) == nil {
-		stacks, err := b.heat.List(ctx, heat.ListOptions{Tags: []string{ClusterTag, uuidTag + name}})
+		stacks, err := b.heat.List(ctx, heat.ListOptions{Tags: []string{uuidTag + name}})
 		if err != nil {
 			return nil, err
 		}
@@ -69,7 +69,7 @@ func (b *Backend) Find(ctx context.Context, name string) (*driver.Record, error)
 	}
 	stack, err := b.heat.Get(ctx, nameOrID)
 	switch {
-	case errors.Is(err, heat.ErrNotFound) || (err == nil && stack.Deleted()):
+	case errors.Is(err, heat.ErrNotFound) || (err == nil && !stack.DeletedAt.IsZero()):
 		return nil, notFound
 	case err != nil:
 		return nil, err
@@ -93,12 +93,14 @@ func (b *Backend) Reload(ctx context.Context, r *driver.Record) (*driver.Record,
 
 // JustDeleted looks among the stacks that Heat has deleted but not yet purged.
 func (b *Backend) JustDeleted(ctx context.Context, name string) (bool, error) {
-	options := heat.ListOptions{Tags: []string{ClusterTag}, Name: name, Deleted: true}
+	options := heat.ListOptions{Name: name, Deleted: true} // Heat answers 500 to a name and a tag together.
 	if uuid.Validate(name) == nil {
-		options = heat.ListOptions{Tags: []string{ClusterTag, uuidTag + name}, Deleted: true}
+		options = heat.ListOptions{Tags: []string{uuidTag + name}, Deleted: true}
 	}
 	stacks, err := b.heat.List(ctx, options)
-	return slices.ContainsFunc(stacks, func(s heat.Stack) bool { return s.ReadAt.Sub(s.DeletedAt) < justDeletedTime }), err
+	return slices.ContainsFunc(stacks, func(s heat.Stack) bool {
+		return slices.Contains(s.Tags, ClusterTag) && s.ReadAt.Sub(s.DeletedAt) < justDeletedTime
+	}), err
 }
 
 // Addresses reads the stack's outputs.
@@ -137,9 +139,13 @@ func (b *Backend) recordOf(stack heat.Stack) (*driver.Record, error) {
 	if err != nil {
 		return nil, fmt.Errorf("stack %s: %w", stack.Name, err)
 	}
+	status := driver.Status(stack.Status)
+	if stack.Deleted() && stack.DeletedAt.IsZero() { // Its name is not free yet.
+		status = driver.DeleteInProgress
+	}
 	return &driver.Record{
 		Spec: cluster, StackID: stack.ID, StackName: stack.Name, ProjectID: b.session.ProjectID(),
-		Status: driver.Status(stack.Status), StatusReason: stack.StatusReason,
+		Status: status, StatusReason: stack.StatusReason,
 		CreatedAt: stack.CreatedAt, UpdatedAt: stack.UpdatedAt,
 	}, nil
 }

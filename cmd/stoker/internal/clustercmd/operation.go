@@ -36,6 +36,9 @@ func start(ctx context.Context, cmd *cli.Command, operation *driver.Operation) e
 	env := console.From(cmd)
 	env.Warn(operation.TakeWarnings()...)
 	if cmd.Bool("dry-run") {
+		if operation.Resumed && operation.Record() == nil {
+			return fmt.Errorf("%w: %s", driver.ErrNotFound, operation.Plan.Cluster)
+		}
 		return printPlan(cmd, operation.Plan)
 	}
 	if !operation.Resumed {
