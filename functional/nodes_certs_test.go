@@ -35,7 +35,7 @@ const (
 func TestF16RefreshWithTheClusterCA(t *testing.T) {
 	c := labtest.NewCluster(t, "certs", nil)
 	c.Create(t, "--master-count", "3", "--node-count", "1", "--merge-labels", "--labels",
-		"cert_validity=9m,master_lb_provider=haproxy,master_lb_tls_termination=true")
+		"cert_validity=8m,master_lb_provider=haproxy,master_lb_tls_termination=true")
 	worker := c.Workers[0]
 	const served = "for to in %s; do (openssl s_client -connect $to </dev/null 2>/dev/null || true) | openssl x509 -noout -serial; done"
 	serials := func() (all []string) {
@@ -47,6 +47,9 @@ func TestF16RefreshWithTheClusterCA(t *testing.T) {
 		return append(all, servedCertificate(t, worker, netip.AddrPortFrom(privateAPI(t, c).Addr(), 443)).SerialNumber.String())
 	}
 	before, oldEnd := serials(), lastSchedulerExpiry(t, c)
+	for _, master := range c.Masters {
+		master.Must(t, "tar -cf /root/old.tar -C / etc/kubernetes etc/haproxy/ssl var/lib/kubelet/pki")
+	}
 
 	worker.Must(t, startRefresh)
 	awaitRefresh(t, worker)
@@ -59,24 +62,28 @@ func TestF16RefreshWithTheClusterCA(t *testing.T) {
 	if got := c.Masters[0].Must(t, "stat -c '%U:%G %a' /etc/haproxy/ssl/kubernetes.pem"); got != "root:haproxy 640" {
 		t.Errorf("kubernetes.pem is now %s", got)
 	}
-	checkDeploymentAfter(t, c, oldEnd)
+	checkDeploymentAfter(t, c, "renewed", oldEnd)
 	checkHealthy(t, c)
+	checkRecoveryFromExpiry(t, c)
 }
 
-func TestF16RefreshRecoversAnExpiredControlPlane(t *testing.T) {
-	c := labtest.NewCluster(t, "expired", nil)
-	c.Create(t, "--master-count", "3", "--node-count", "0", "--merge-labels", "--labels", "cert_validity=6m,master_lb_provider=haproxy")
-	time.Sleep(time.Until(lastSchedulerExpiry(t, c).Add(5 * time.Second)))
-	// A reboot ends the connections that were made in time, and with them etcd's quorum.
-	for _, master := range c.Masters[1:] {
+// checkRecoveryFromExpiry puts the expired files back, as on masters that were off for too long.
+func checkRecoveryFromExpiry(t *testing.T, c *labtest.Cluster) {
+	t.Helper()
+	c.AwaitKubectl(t, "cordoned", "cordon", c.Workers[0].Name)
+	c.AwaitKubectl(t, "untainted", "taint", "nodes", "-l", "node-role.kubernetes.io/control-plane", "node-role.kubernetes.io/control-plane-")
+	for _, master := range c.Masters {
+		master.Must(t, "tar -xf /root/old.tar -C /; sync -f /etc")
 		master.Stop(t)
+	}
+	for _, master := range c.Masters {
 		master.Start(t)
 	}
 	if out, err := c.Kubectl("get", "nodes"); err == nil {
 		t.Fatalf("the API works with expired certificates: %s", out)
 	}
 	refreshMastersAtOnce(t, c)
-	checkDeploymentAfter(t, c, time.Time{})
+	checkDeploymentAfter(t, c, "recovered", time.Time{})
 }
 
 func TestF16RefreshWithCFSSL(t *testing.T) {
@@ -109,7 +116,7 @@ func TestF16RefreshWithCFSSL(t *testing.T) {
 		}
 	}
 	master.Must(t, "openssl x509 -in /etc/kubernetes/pki/etcd/peer.crt -noout -checkend 10000")
-	checkDeploymentAfter(t, c, oldEnd)
+	checkDeploymentAfter(t, c, "renewed", oldEnd)
 }
 
 // servedCertificate asks from inside a node, where no security group is in the way.
@@ -156,19 +163,14 @@ func refreshMastersAtOnce(t *testing.T, c *labtest.Cluster) {
 	var spans [][2]time.Time
 	for _, master := range c.Masters {
 		awaitRefresh(t, master)
-		// The runtime's record does not depend on what the script says of itself.
-		var starts []time.Time
-		for text := range strings.FieldsSeq(master.Must(t, `for id in $(crictl ps -q --name '^(etcd|kube-(apiserver|scheduler|controller-manager))$'); do
-			crictl inspect -o go-template --template '{{.status.startedAt}}' "$id"; done`)) {
-			start, err := time.Parse(time.RFC3339Nano, text)
-			labtest.Check(t, err)
-			starts = append(starts, start)
+		starts := map[string]time.Time{}
+		for _, component := range []string{"kube-controller-manager", "kube-scheduler", "etcd", "kube-apiserver"} {
+			if starts[component] = containerStart(t, master, component); starts[component].Before(began) {
+				t.Errorf("%s did not restart %s", master.Name, component)
+			}
 		}
-		slices.SortFunc(starts, time.Time.Compare)
-		if len(starts) != 4 || starts[0].Before(began) {
-			t.Fatalf("%s did not restart its four components after %s: %v", master.Name, began, starts)
-		}
-		spans = append(spans, [2]time.Time{starts[0], starts[3]})
+		// The other two also restart by themselves when they lose their lease.
+		spans = append(spans, [2]time.Time{starts["etcd"], starts["kube-apiserver"]})
 	}
 	slices.SortFunc(spans, func(a, b [2]time.Time) int { return a[0].Compare(b[0]) })
 	for i := 1; i < len(spans); i++ {
@@ -178,15 +180,25 @@ func refreshMastersAtOnce(t *testing.T, c *labtest.Cluster) {
 	}
 }
 
+// containerStart asks the runtime, whose record does not depend on what the script says of itself.
+func containerStart(t *testing.T, master labtest.Node, name string) (start time.Time) {
+	t.Helper()
+	labtest.Eventually(t, 3*time.Minute, name+" to run", func() error {
+		text, err := master.Try(`crictl inspect -o go-template --template '{{.status.startedAt}}' "$(crictl ps -q --name '^` + name + `$')"`)
+		if err == nil {
+			start, err = time.Parse(time.RFC3339Nano, text)
+		}
+		return err
+	})
+	return start
+}
+
 // A scheduler or controller manager that is locked out still looks healthy. Only a new Deployment's pod tells.
-func checkDeploymentAfter(t *testing.T, c *labtest.Cluster, oldEnd time.Time) {
+func checkDeploymentAfter(t *testing.T, c *labtest.Cluster, name string, oldEnd time.Time) {
 	t.Helper()
 	time.Sleep(time.Until(oldEnd.Add(15 * time.Second)))
-	if len(c.Workers) == 0 {
-		c.AwaitKubectl(t, "untainted", "taint", "nodes", "--all", "node-role.kubernetes.io/control-plane-")
-	}
-	c.AwaitKubectl(t, "created", "create", "deployment", "after", "--image", labtest.PodImage, "--", "sh", "-c", "echo alive; sleep 3600")
-	c.AwaitKubectl(t, "alive", "logs", "deployment/after")
+	c.AwaitKubectl(t, "created", "create", "deployment", name, "--image", labtest.PodImage, "--", "sh", "-c", "echo alive; sleep 3600")
+	c.AwaitKubectl(t, "alive", "logs", "deployment/"+name)
 }
 
 func writeCAs(t *testing.T) string {
