@@ -32,9 +32,13 @@ func NewCluster(t testing.TB, prefix string, changes map[string]any) *Cluster {
 	fields := map[string]any{"image_id": "ubuntu-node"}
 	maps.Copy(fields, changes)
 	c := &Cluster{Name: Name(t, prefix), User: As(t, lab.Member), template: Template(t, fields)}
+	before := hostSettings(t)
 	t.Cleanup(func() {
 		if t.Failed() {
 			c.showLogs(t)
+		}
+		if after := hostSettings(t); after != before {
+			t.Errorf("the host's settings changed from\n%s\nto\n%s", before, after)
 		}
 	})
 	return c
@@ -99,4 +103,13 @@ func (c *Cluster) showLogs(t testing.TB) {
 		logs, err := node.Try("set +e; systemctl --failed --no-legend; tail -n 8 /var/log/stoker/*.log; crictl ps -a; true")
 		t.Logf("%s (%s):\n%s\n%v", node.Name, node.Machine, logs, err)
 	}
+}
+
+// hostSettings returns what kubelet and kube-proxy would change on the host, if the lab let them.
+func hostSettings(t testing.TB) string {
+	t.Helper()
+	settings, err := output(exec.Command("/usr/sbin/sysctl", "--ignore", "kernel.panic", "kernel.panic_on_oops", "vm.overcommit_memory",
+		"net.netfilter.nf_conntrack_max", "net.netfilter.nf_conntrack_buckets", "net.ipv4.ip_forward"), "sysctl")
+	Check(t, err)
+	return settings
 }

@@ -1,7 +1,10 @@
 # shellcheck shell=bash
 # The programs that play the servers. Runs in $LAB_DIR.
 
-build() { logged "log/build-$1.log" go -C "$LAB_SRC/.." build -trimpath -buildvcs=false -o "$LAB_DIR/bin/$1" "./cmd/$1"; }
+# Without a build id, the binary changes only when its code does.
+build() {
+    logged "log/build-$1.log" go -C "$LAB_SRC/.." build -trimpath -buildvcs=false -ldflags=-buildid= -o "$LAB_DIR/bin/$1" "./cmd/$1"
+}
 
 # play NAME builds functional/cmd/NAME, and restarts it if it has changed.
 play() {
