@@ -56,6 +56,7 @@ func If(c Condition, then, otherwise Value) Any {
 }
 
 // OnlyIf is v where the condition holds, and leaves the property or item out elsewhere. It needs Wallaby.
+// Inside a resource, Heat 19 fails on it when the condition is false; Check reports that.
 func OnlyIf(c Condition, v Value) Any { return call{"if", []any{conditionTree(c), treeOf(v)}} }
 
 // StrReplace replaces each key of params in template by its value.

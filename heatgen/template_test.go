@@ -30,7 +30,7 @@ func TestEveryPartOfTheLanguage(t *testing.T) {
 	either := template.AddCondition("either", Or(single, IsTrue(debug), And(Not(single), Contains(Str("a"), zones), Bool(true))))
 
 	first := Add(template, "first", heat.Value{Value: password}, Metadata(Dict{"note": Str("kept")}), OnDelete(Retain))
-	Add(template, "second", heat.Value{Value: Seq{name, OnlyIf(single, count)}}, DependsOn(first), When(either))
+	Add(template, "second", heat.Value{Value: Seq{name, OnlyIf(either, count)}}, DependsOn(first), When(either))
 	network := Add(template, "network", neutron.Network{}, External(Str("3f1c")))
 
 	for _, output := range []struct {

@@ -72,7 +72,7 @@ resources:
     properties:
       value:
         - {get_param: name}
-        - {if: [single, {get_param: count}]}
+        - {if: [either, {get_param: count}]}
 
   network:
     type: OS::Neutron::Net
