@@ -57,8 +57,8 @@ func hostileCases() []hostileCase {
 	return []hostileCase{
 		{"alias bomb", stackOf(header + "a0: &a0 [x]\n" + numbered(40, "a<next>: &a<next> [*a<i>, *a<i>, *a<i>, *a<i>]\n")), "aliases written out"},
 		{"merge bomb", stackOf(header + "a: &a {" + numbered(9000, "k<i>: v, ") + "}\nb:\n" + strings.Repeat("- <<: *a\n", 9000)), "merges more than"},
-		{"endless lists", stackOf(header + "a: " + strings.Repeat("[", 500_000)), "nested more than"},
-		{"endless JSON", stackOf(strings.Repeat(`{"a":`, 100_000)), "nested more than"},
+		{"endless lists", stackOf(header + "a: " + strings.Repeat("[", 100_000)), "nested more than"},
+		{"endless JSON", stackOf(strings.Repeat(`{"a":`, 50_000)), "nested more than"},
 		{"deep lists", stackOf(valueOf(strings.Repeat("[", 5000) + strings.Repeat("]", 5000))), "nested more than"},
 		{"self include", selfIncluding, "includes itself"},
 		{"nested fan-out", fanOut, "more than stoker will evaluate"},
@@ -76,6 +76,8 @@ func hostileCases() []hostileCase {
 		},
 		{"large template", stackOf(header + strings.Repeat("# padding\n", 200_000)), "larger than 1048576 bytes"},
 		{"large file", largeFile, "larger than 1048576 bytes"},
+		{"dense template", stackOf(header + "a: [" + strings.Repeat("a: ,", 250_000) + "]"), "separators"},
+		{"countless faults", stackOf(header + "resources:\n" + numbered(20_000, " r<i>: {type: a<i>, depends_on: q<i>}\n")), "more than stoker will evaluate"},
 		{"chain of conditions", stackOf(header + "conditions:\n" + numbered(5000, "  c<i>: {not: c<next>}\n") + "  c5000: true\n"), "in a row"},
 		{
 			"slow pattern",

@@ -23,7 +23,7 @@ func attributeRule() rule {
 				calls = append(calls, o.calls...)
 			}
 			for _, c := range calls {
-				if c.Name == "get_attr" && len(c.Args.Elements()) > 1 {
+				if c.Name == "get_attr" && len(c.Args.Elements()) > 1 && !s.halted {
 					checkGetAttr(p, s, c)
 				}
 			}

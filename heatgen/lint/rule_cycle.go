@@ -38,9 +38,9 @@ func checkCycles(p reporter, s *stack) {
 			vertices[r] = &vertex{name: r.name.Str}
 		}
 	}
-	for r, from := range vertices {
+	for _, r := range s.resources {
 		for _, d := range r.dependencies() {
-			if to := vertices[d.on]; to != nil && !d.uncertain {
+			if from, to := vertices[r], vertices[d.on]; from != nil && to != nil && !d.uncertain {
 				from.edges = append(from.edges, edge{to, d.pos})
 			}
 		}

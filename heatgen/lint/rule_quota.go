@@ -28,7 +28,7 @@ func quotaRule() rule {
 			if t.usable() && !t.generated && t.root.Size() > source.MaxTemplateSize {
 				p.errorf(t.root.Pos, "the template has about %d bytes; by default Heat takes %d", t.root.Size(), source.MaxTemplateSize)
 			}
-			if count := len(t.section("resources").Names()); count > heatMaxResources {
+			if count := t.section("resources").Len(); count > heatMaxResources {
 				p.errorf(keyPos(t.root, "resources"), "there are %d resources; by default Heat takes %d", count, heatMaxResources)
 			}
 		},

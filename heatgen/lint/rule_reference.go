@@ -19,12 +19,12 @@ func referenceRule() rule {
 // checkReferences leaves get_param to the evaluator, because Heat looks a parameter up only when it needs the value.
 func checkReferences(p reporter, s *stack) {
 	for _, r := range s.resources {
-		if r.external() {
+		if r.external() || s.halted {
 			continue
 		}
 		for _, name := range r.dependsOn() {
 			// It is no fault to wait for a resource that is disabled.
-			if name.Kind == value.String && s.template.section("resources").Get(name.Str) == nil {
+			if name.Kind == value.String && s.template.section("resources").Get(name.Str) == nil && !s.halted {
 				p.errorf(name.Pos, "there is no resource %s%s", name.Describe(), s.hint(name, s.template.section("resources").Names()))
 			}
 		}

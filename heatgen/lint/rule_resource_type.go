@@ -9,7 +9,7 @@ func resourceTypeRule() rule {
 		stack: func(p reporter, s *stack) {
 			for _, r := range s.resources {
 				switch name := r.typeName(); {
-				case name == nil:
+				case name == nil || s.halted:
 				case r.looped:
 					p.errorf(name.Pos, "the registry maps %s in a circle", name.Describe())
 				case r.target.Name != "":

@@ -43,14 +43,14 @@ func (c *checker) newStack(p *pass, t *template, parent *resource, given *value.
 		s.depth = parent.stack.depth + 1
 		s.registry = parent.stack.registry.Within(parent.name.Str, parent.target.Entry)
 	}
-	s.parameters, s.byName = make(map[string]eval.Binding, len(t.parameters)), map[string]*resource{}
+	s.parameters, s.byName = make(map[string]eval.Binding, len(t.parameters)), make(map[string]*resource, t.section("resources").Len())
 	s.eval = eval.New(eval.Scope{
 		Version: t.version, Parameters: s.parameters, Conditions: t.section("conditions"),
 		Resource: s.lookupResource, File: c.content, Nested: parent != nil,
 		Placeholders: p.imitating, Undecided: p.undecided, Budget: &p.budget, Report: c.record,
 	})
 	const stackCost, entryCost = 64 * fault.NodeCost, 16 * fault.NodeCost
-	entries := len(t.parameters) + len(t.section("resources").Names()) + len(t.section("outputs").Names())
+	entries := len(t.parameters) + t.section("resources").Len() + t.section("outputs").Len()
 	if !t.usable() || !s.eval.Spend(stackCost+entries*entryCost, t.root.Pos) {
 		return s
 	}

@@ -94,7 +94,7 @@ type Budget struct {
 // The prices of looking at one value, and of trying one candidate for a hint.
 const (
 	NodeCost = 64
-	HintCost = 128
+	HintCost = 256
 )
 
 // Spend takes from the budget. The call that exhausts it reports a fault; it and all later ones return false.

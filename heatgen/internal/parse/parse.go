@@ -16,6 +16,8 @@ const (
 	MaxFileSize = 1 << 20
 	// MaxDepth is the deepest nesting of lists and maps.
 	MaxDepth = 200
+	// maxSeparators bounds the number of values before they are parsed, since each takes far more memory than text.
+	maxSeparators = 200_000
 )
 
 // Document is a parsed file.
@@ -59,6 +61,8 @@ func parse(file *value.File, read func(*decoder) *value.Node) *Document {
 	switch {
 	case len(file.Text) > MaxFileSize:
 		d.fail(fault.Limit, d.at(1, 1), "the file is larger than %d bytes", MaxFileSize)
+	case separators(file.Text) > maxSeparators:
+		d.fail(fault.Limit, d.at(1, 1), "the file has more than %d separators, such as commas and colons", maxSeparators)
 	case !utf8.ValidString(file.Text):
 		line := 1
 		for text := range strings.Lines(file.Text) {
@@ -74,6 +78,13 @@ func parse(file *value.File, read func(*decoder) *value.Node) *Document {
 		}
 	}
 	return d.doc
+}
+
+func separators(text string) (count int) {
+	for _, separator := range []string{",", ":", "[", "{", "- ", "-\n", "? "} {
+		count += strings.Count(text, separator)
+	}
+	return count
 }
 
 // decoder holds what reading YAML and reading JSON have in common.

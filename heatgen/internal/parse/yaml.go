@@ -76,7 +76,21 @@ func (r *yamlReader) syntaxError(text string, err error) *value.Node {
 		// For these, yaml.v3 counts from 0 and points at the start of the enclosing list or map.
 		line = firstBadLine(text, line, err)
 	}
-	return r.fail(fault.Syntax, r.at(line, 1), "bad YAML: %s", problem)
+	return r.fail(fault.Syntax, r.at(line, 1), "bad YAML: %s%s", problem, invisibleCause(text, line))
+}
+
+// invisibleCause names a character at or just above a faulty line that looks like a space but is none.
+func invisibleCause(text string, line int) string {
+	lines := strings.SplitN(text, "\n", line+1)
+	for _, suspect := range lines[min(max(line-2, 0), len(lines)):min(line, len(lines))] {
+		if strings.HasPrefix(strings.TrimLeft(suspect, " "), "\t") {
+			return "; indent with spaces, not tabs"
+		}
+		if strings.Contains(suspect, "\u00a0") {
+			return "; there is a no-break space nearby"
+		}
+	}
+	return ""
 }
 
 // firstBadLine finds the shortest run of lines that fails as the whole text does.

@@ -2,6 +2,7 @@ package props
 
 import (
 	"fmt"
+	"strconv"
 	"strings"
 
 	"github.com/stoker-k8s/stoker/heatgen/internal/constraint"
@@ -22,7 +23,8 @@ type Properties struct {
 	// Waits reports whether a value refers to a resource. Heat then checks only its type.
 	Waits func(written *value.Node) bool
 
-	read map[string]*value.Node
+	// read holds what Get has given, by the place of the field in the schema.
+	read []*value.Node
 }
 
 // Get returns a property converted to its type, or its default, or nil. A faulty one is reported, and Unknown.
@@ -31,28 +33,30 @@ func (p *Properties) Get(name string) *value.Node {
 	if field == nil {
 		return nil
 	}
-	v, ok := p.read[name]
-	if !ok {
-		v = p.resolve(field, false)
-		p.remember(name, v)
+	slot := p.slot(field)
+	if *slot == nil {
+		*slot = p.resolve(field, false)
 	}
-	return v
+	return *slot
 }
 
 // Peek is Get for when Heat passes over a faulty property.
 func (p *Properties) Peek(name string) (v *value.Node) {
-	v, ok := p.read[name]
-	if field := p.Schema.Field(name); !ok && field != nil {
+	field := p.Schema.Field(name)
+	if field == nil {
+		return nil
+	}
+	if v = *p.slot(field); v == nil {
 		p.Evaluator.ReportingTo(fault.Discard, func() { v = p.resolve(field, false) })
 	}
 	return v
 }
 
-func (p *Properties) remember(name string, v *value.Node) {
+func (p *Properties) slot(field *Schema) **value.Node {
 	if p.read == nil {
-		p.read = make(map[string]*value.Node, len(p.Schema.Fields))
+		p.read = make([]*value.Node, len(p.Schema.Fields))
 	}
-	p.read[name] = v
+	return &p.read[field.place]
 }
 
 // CheckNames reports the properties that the type does not have.
@@ -75,7 +79,7 @@ func (p *Properties) CheckValues() {
 			written = p.Written.Get(field.renamedFrom[0])
 		}
 		if written != nil && !field.ignored {
-			p.remember(field.Name, p.resolve(field, !p.Waits(written)))
+			*p.slot(field) = p.resolve(field, !p.Waits(written))
 		}
 	}
 }
@@ -208,7 +212,7 @@ func (c converter) children(s *Schema, v *value.Node, path string) *value.Node {
 		i := -1
 		return v.Rebuild(func(item *value.Node) *value.Node {
 			i++
-			return c.convert(s.Item, item, fmt.Sprintf("%s[%d]", path, i))
+			return c.convert(s.Item, item, path+"["+strconv.Itoa(i)+"]")
 		})
 	case v.Kind == value.Map && s.Fields != nil && c.e.Spend(fault.NodeCost*len(s.Fields), v.Pos):
 		prefix := path + "."
@@ -218,7 +222,7 @@ func (c converter) children(s *Schema, v *value.Node, path string) *value.Node {
 		converted := value.NewMap(v.Pos)
 		for _, field := range s.Fields {
 			if item := c.field(field, v.Get, prefix, v.Pos); item != nil {
-				converted.Set(value.NewString(field.Name, item.Pos), item)
+				converted.Set(field.key, item)
 			}
 		}
 		return converted

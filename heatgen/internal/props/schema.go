@@ -47,6 +47,9 @@ type Schema struct {
 	// ignored marks a property that is dropped, or read through its newer name.
 	ignored bool
 	byName  map[string]*Schema
+	// place is the index among the fields of the enclosing map, and key the name as a node.
+	place int
+	key   *value.Node
 }
 
 // Field returns the schema of a key, or nil.
@@ -56,6 +59,7 @@ func (s *Schema) add(field *Schema) {
 	if s.byName == nil {
 		s.byName = map[string]*Schema{}
 	}
+	field.place, field.key = len(s.Fields), value.NewString(field.Name, value.Pos{})
 	s.Fields, s.byName[field.Name] = append(s.Fields, field), field
 }
 
@@ -63,10 +67,11 @@ func (s *Schema) add(field *Schema) {
 func (s *Schema) WithKind(name string, kind value.Kind) *Schema {
 	changed := &Schema{Kind: s.Kind}
 	for _, field := range s.Fields {
+		copied := *field
 		if field.Name == name {
-			field = &Schema{Name: name, Kind: kind, Required: field.Required}
+			copied.Kind = kind
 		}
-		changed.add(field)
+		changed.add(&copied)
 	}
 	return changed
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 
@@ -107,7 +108,7 @@ func (f fields) wrap(name string, m *value.Node) (fields, bool) {
 func (f fields) each(name string) []fields {
 	var items []fields
 	for i, item := range f.get(name).Elements() {
-		if inner, ok := f.wrap(fmt.Sprintf("%s[%d]", name, i), item); ok {
+		if inner, ok := f.wrap(name+"["+strconv.Itoa(i)+"]", item); ok {
 			items = append(items, inner)
 		}
 	}
@@ -143,8 +144,13 @@ func (f fields) list(conjunction string, names ...string) string {
 	return strings.Join(quoted[:len(quoted)-1], ", ") + " " + conjunction + " " + quoted[len(quoted)-1]
 }
 
-func those(names []string, test func(string) bool) []string {
-	return slices.DeleteFunc(slices.Clone(names), func(name string) bool { return !test(name) })
+func those(names []string, test func(string) bool) (passed []string) {
+	for _, name := range names {
+		if test(name) {
+			passed = append(passed, name)
+		}
+	}
+	return passed
 }
 
 // atMostOne reports if more than one of the properties is present, in the sense of a test.

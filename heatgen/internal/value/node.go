@@ -176,6 +176,14 @@ func (n *Node) Names() []string {
 	return names
 }
 
+// Len returns the number of items of a list or a map.
+func (n *Node) Len() int {
+	if n == nil {
+		return 0
+	}
+	return len(n.Items)
+}
+
 // Elements returns the items of a list, and nothing for any other value.
 func (n *Node) Elements() []*Node {
 	if n.Is(List) {

@@ -4,6 +4,7 @@ package validatecmd
 import (
 	"context"
 	"fmt"
+	"runtime/debug"
 	"slices"
 
 	"github.com/urfave/cli/v3"
@@ -52,6 +53,10 @@ func validate(ctx context.Context, cmd *cli.Command) error {
 	for i, template := range templates {
 		stacks[i] = inputs
 		stacks[i].Template = template
+	}
+	if len(stacks) > 1 {
+		// Parsed files stay in memory for other stacks to use, so frequent collections find little to free.
+		defer debug.SetGCPercent(debug.SetGCPercent(400))
 	}
 	results, readErr := lint.CheckFiles(stacks, opts)
 	findings := merge(results)
