@@ -62,7 +62,7 @@ func (n *node) attachVolumes(ctx context.Context, cloud *lab.Cloud, server lab.S
 			continue
 		}
 		var body struct{ Volume struct{ Size int } }
-		if _, err := cloud.Cinder.Get(ctx, cloud.Cinder.ServiceURL("volumes", volume.ID), &body, nil); err != nil { //nolint:bodyclose // Get closes it
+		if _, err := cloud.Cinder.Get(ctx, cloud.Cinder.ServiceURL("volumes", volume.ID), &body, nil); err != nil {
 			return err
 		}
 		if err := n.machine.Attach(ctx, volume.ID, body.Volume.Size); err != nil {
