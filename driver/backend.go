@@ -37,8 +37,8 @@ type Reader interface {
 	Find(ctx context.Context, name string) (*Record, error)
 	// Reload reads the same stack again, also after it has been deleted.
 	Reload(ctx context.Context, r *Record) (*Record, error)
-	// JustDeleted reports whether a cluster of that name went away a short while ago.
-	JustDeleted(ctx context.Context, name string) (bool, error)
+	// JustDeleted returns the name of the cluster if it went away a short while ago, and otherwise "".
+	JustDeleted(ctx context.Context, nameOrUUID string) (string, error)
 	Addresses(ctx context.Context, r *Record) (Addresses, error)
 	// Events returns those after the one with the given id, or all if it is empty.
 	Events(ctx context.Context, r *Record, after string) ([]poll.Event, error)
@@ -66,7 +66,7 @@ type Writer interface {
 	Finish(ctx context.Context, r *Record) (warnings []string, err error)
 	Delete(ctx context.Context, r *Record) error
 	// Tidy removes what the cluster of that name keeps outside its stack and no
-	// longer needs. It reports whether there was anything.
+	// longer needs. It reports whether there was anything, or ErrLeaseHeld if a stack may be about to appear.
 	Tidy(ctx context.Context, name string) (bool, error)
 }
 

@@ -1,6 +1,7 @@
 package driver
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -26,7 +27,7 @@ type CreateOptions struct {
 func (d *Driver) Create(ctx context.Context, c *spec.Cluster, options CreateOptions) (*Operation, error) {
 	existing, err := d.backend.Find(ctx, c.Name)
 	if err == nil {
-		if err := checkSameCreate(existing, c); err != nil {
+		if err := errors.Join(checkSameCreate(existing, c), d.checkSameKeys(ctx, existing, options.Keys)); err != nil {
 			return nil, err
 		}
 		return d.resume(existing), nil
@@ -116,8 +117,26 @@ func checkSameCreate(existing *Record, wanted *spec.Cluster) error {
 	for _, difference := range spec.Diff(have, &pinned) {
 		fields = append(fields, difference.Field)
 	}
+	if have.TimeoutMinutes != wanted.TimeoutMinutes {
+		fields = append(fields, "timeout")
+	}
+	if wanted.Cloud.CABundle != "" && have.Cloud.CABundle != wanted.Cloud.CABundle {
+		fields = append(fields, "cloud CA bundle")
+	}
 	if len(fields) > 0 {
 		return fmt.Errorf("cluster %s exists already, with another %s: %w", have.Name, strings.Join(fields, ", "), ErrExists)
 	}
 	return nil
+}
+
+// checkSameKeys refuses to pass off a cluster with other CAs as the one that the user asked for.
+func (d *Driver) checkSameKeys(ctx context.Context, existing *Record, wanted *pki.Bundle) error {
+	if wanted == nil {
+		return nil
+	}
+	have, err := d.backend.Keys(ctx, existing)
+	if err == nil && !bytes.Equal(have.CACertificate(), wanted.CACertificate()) {
+		return fmt.Errorf("cluster %s exists already, with another CA: %w", existing.Spec.Name, ErrExists)
+	}
+	return err
 }

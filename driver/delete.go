@@ -1,6 +1,7 @@
 package driver
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"time"
@@ -14,7 +15,7 @@ const leftoversTimeout = 10 * time.Minute
 func (d *Driver) Delete(ctx context.Context, name string) (*Operation, error) {
 	record, err := d.backend.Find(ctx, name)
 	if errors.Is(err, ErrNotFound) {
-		return d.deleteLeftovers(name, err), nil
+		return d.deleteLeftovers(name), nil
 	}
 	if err != nil {
 		return nil, err
@@ -27,16 +28,26 @@ func (d *Driver) Delete(ctx context.Context, name string) (*Operation, error) {
 }
 
 // deleteLeftovers ends a delete that was cut off after the stack went, or a create that was cut off before it came.
-func (d *Driver) deleteLeftovers(name string, notFound error) *Operation {
+func (d *Driver) deleteLeftovers(name string) *Operation {
 	submit := func(ctx context.Context) (*Record, error) {
-		found, err := d.backend.Tidy(ctx, name)
-		if err != nil || found {
+		record, notFound := d.backend.Find(ctx, name)
+		if notFound == nil { // The create's request has arrived after all.
+			return record, d.backend.Delete(ctx, record)
+		}
+		if !errors.Is(notFound, ErrNotFound) {
+			return nil, notFound
+		}
+		deleted, err := d.backend.JustDeleted(ctx, name)
+		if err != nil {
 			return nil, err
 		}
-		if found, err = d.backend.JustDeleted(ctx, name); err != nil || found {
+		found, err := d.backend.Tidy(ctx, cmp.Or(deleted, name))
+		switch {
+		case deleted != "" || found || errors.Is(err, ErrLeaseHeld):
 			return nil, err
+		default:
+			return nil, errors.Join(notFound, err)
 		}
-		return nil, notFound
 	}
 	return &Operation{Plan: emptyPlan(deleteOperation, name), Resumed: true, backend: d.backend, submit: submit, timeout: leftoversTimeout}
 }

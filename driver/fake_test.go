@@ -65,7 +65,12 @@ func (c *cloud) Reload(context.Context, *driver.Record) (_ *driver.Record, err e
 	return &record, err
 }
 
-func (c *cloud) JustDeleted(context.Context, string) (bool, error) { return c.deleted, nil }
+func (c *cloud) JustDeleted(context.Context, string) (string, error) {
+	if c.deleted {
+		return c.record.Spec.Name, nil
+	}
+	return "", nil
+}
 
 func (*cloud) Events(context.Context, *driver.Record, string) ([]poll.Event, error) { return nil, nil }
 

@@ -6,10 +6,12 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/stoker-k8s/stoker/driver"
+	"github.com/stoker-k8s/stoker/driver/pki"
 	"github.com/stoker-k8s/stoker/driver/poll"
 )
 
@@ -116,6 +118,11 @@ func TestCreateRefusesATakenName(t *testing.T) {
 	other.Labels = allow("203.0.113.0/24").Labels
 	if _, err := d.Create(t.Context(), other, driver.CreateOptions{}); !errors.Is(err, driver.ErrExists) || !strings.Contains(err.Error(), "master_lb_allowed_cidrs") {
 		t.Errorf("another spec: %v", err)
+	}
+	keys, err := pki.Generate(pki.SettingsFrom(nil), time.Now())
+	must(t, err)
+	if _, err := d.Create(t.Context(), newSpec(t), driver.CreateOptions{Keys: keys}); !errors.Is(err, driver.ErrExists) {
+		t.Errorf("other CAs: %v", err)
 	}
 	c.record.Status = driver.DeleteFailed
 	if _, err := d.Create(t.Context(), newSpec(t), driver.CreateOptions{}); !errors.Is(err, driver.ErrExists) {

@@ -108,17 +108,23 @@ func (o *Operation) checkStillOurs(now *Record) error {
 }
 
 // doDueWork does the work that the cluster's present state calls for. Each part can be repeated.
-func (o *Operation) doDueWork(ctx context.Context) (err error) {
+func (o *Operation) doDueWork(ctx context.Context) error {
 	r := o.record
-	switch {
-	case r.Status.InProgress() && o.accepted:
+	if !o.accepted && !r.Status.Failed() && !r.Status.Deleting() {
+		handedOver, err := o.backend.HandOverKeys(ctx, r)
+		if err != nil || r.Status.InProgress() {
+			o.accepted = handedOver
+			return err
+		}
+	}
+	if o.accepted && r.Status.InProgress() {
 		return nil
-	case r.Status.InProgress() && !r.Status.Deleting():
-		o.accepted, err = o.backend.HandOverKeys(ctx, r)
-		return err
 	}
 	if _, err := o.backend.Tidy(ctx, r.Spec.Name); err != nil {
-		if poll.IsTransient(err) || r.Status.Deleting() {
+		if errors.Is(err, ErrLeaseHeld) { // Asking again ends when the other command has.
+			err = poll.Transient(err)
+		}
+		if mayHaveArrived(err) || r.Status.Deleting() {
 			return err
 		}
 		o.warnings = append(o.warnings, fmt.Sprintf("could not clean up after the operation: %v", err))

@@ -14,9 +14,6 @@ import (
 // LeaseTime is how long a writer may take between reading a cluster and submitting its change.
 const LeaseTime = 3 * time.Minute
 
-// releaseTime bounds the release of a lease, which is tried even after an interrupt.
-const releaseTime = 10 * time.Second
-
 func timeoutOf(c *spec.Cluster) time.Duration { return time.Duration(c.TimeoutMinutes) * time.Minute }
 
 // now is in whole seconds, so that it equals itself after a trip through the stored spec.
@@ -30,11 +27,8 @@ func (d *Driver) underLease(ctx context.Context, name string, write func(context
 	if err != nil {
 		return nil, err
 	}
-	defer func() {
-		releasing, cancel := context.WithTimeout(context.WithoutCancel(ctx), releaseTime)
-		defer cancel()
-		_ = release(releasing) // A lease that stays behind expires, and Tidy removes it.
-	}()
+	// After an interrupt the release fails, and the lease stays to say that a request may be on its way. It expires.
+	defer release(ctx) //nolint:errcheck // See above.
 	return write(held)
 }
 

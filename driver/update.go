@@ -30,7 +30,7 @@ func (d *Driver) Update(ctx context.Context, name string, change spec.Change) (*
 		return nil, err
 	case next == nil && !current.Status.Failed():
 		operation := d.resume(current)
-		operation.warnings = warnings
+		operation.Plan.Operation, operation.warnings = string(spec.Update), warnings
 		return operation, nil
 	case current.Status.InProgress():
 		return nil, busy(current)

@@ -80,11 +80,14 @@ func clusterPool(t *testing.T, cluster, kind string) *pools.Pool {
 	return pool
 }
 
+// checkListenersAdmit takes no ranges for an open API. etcd then still admits only the subnet.
 func checkListenersAdmit(t *testing.T, cluster string, want ...string) {
 	t.Helper()
-	for _, kind := range []string{"api", "etcd"} {
-		checkSameItems(t, kind+" listener's allowed_cidrs", clusterListener(t, cluster, kind).AllowedCIDRs, want)
+	checkSameItems(t, "the API listener's allowed_cidrs", clusterListener(t, cluster, "api").AllowedCIDRs, want)
+	if len(want) == 0 {
+		want = []string{clusterSubnet}
 	}
+	checkSameItems(t, "the etcd listener's allowed_cidrs", clusterListener(t, cluster, "etcd").AllowedCIDRs, want)
 }
 
 // checkPortOpenTo compares the ranges from which any of the cluster's security groups admits a TCP port.

@@ -78,12 +78,12 @@ func TestKilledCreateAndDeleteAreFinishedByTheSameCommand(t *testing.T) {
 	}
 	mustFailWith(t, user, append(create, "--node-count", "2"), "exists already", "node_count")
 
-	remove := []string{"cluster", "delete", name, "--wait"}
+	remove := []string{"cluster", "delete", showCluster(t, user, name).UUID, "--wait"}
 	killAfter(t, user, proxy, dropsStack, remove...)
 	awaitNoStack(t, name) // Now only the secret is left to say that there was a cluster.
 	user.Must(t, remove...)
 	labtest.NothingLeft(t, name, before...)
-	user.Must(t, remove...)
+	user.Must(t, "cluster", "delete", name)
 }
 
 func TestDeleteOfACreateThatNeverReachedHeat(t *testing.T) {
@@ -116,10 +116,22 @@ func TestDeleteWhileLoadBalancersAreBeingBuilt(t *testing.T) {
 
 func TestRacingUpdatesLetOneThrough(t *testing.T) {
 	t.Parallel()
-	template := smallTemplate(t, nil)
+	template := smallTemplate(t, map[string]any{"labels": map[string]any{"wait_for_nodes": false}})
 	user, proxy := proxiedUser(t, faultproxy.Options{})
 	name := labtest.Name(t, "race")
-	user.Must(t, createArgs(name, template, "--node-count", "0", "--wait")...)
+	create := createArgs(name, template, "--node-count", "0", "--wait")
+	user.Must(t, create...)
+
+	t.Run("a master that does not report can fetch the CAs after the stack is complete", func(t *testing.T) {
+		checkKeysAnswer(t, labtest.Values(t, labtest.Servers(t, name)[0]), http.StatusOK)
+	})
+	t.Run("a proxy that answers 404 in Heat's place costs no CA", func(t *testing.T) {
+		proxy.Always(faultproxy.To("orchestration", "", ""), faultproxy.Status(http.StatusNotFound))
+		mustFailWith(t, user, create, "not found")
+		mustFailWith(t, user, []string{"cluster", "delete", name}, "not found")
+		proxy.Heal()
+		user.Must(t, "ca", "show", name)
+	})
 
 	// Every racer has read the cluster and made its plan before any gets the lease.
 	ranges := []string{officeRange, branchRange, "192.0.2.0/25", "192.0.2.128/25"}

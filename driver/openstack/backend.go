@@ -92,15 +92,18 @@ func (b *Backend) Reload(ctx context.Context, r *driver.Record) (*driver.Record,
 }
 
 // JustDeleted looks among the stacks that Heat has deleted but not yet purged.
-func (b *Backend) JustDeleted(ctx context.Context, name string) (bool, error) {
-	options := heat.ListOptions{Name: name, Deleted: true} // Heat answers 500 to a name and a tag together.
-	if uuid.Validate(name) == nil {
-		options = heat.ListOptions{Tags: []string{uuidTag + name}, Deleted: true}
+func (b *Backend) JustDeleted(ctx context.Context, nameOrUUID string) (string, error) {
+	options := heat.ListOptions{Name: nameOrUUID, Deleted: true} // Heat answers 500 to a name and a tag together.
+	if uuid.Validate(nameOrUUID) == nil {
+		options = heat.ListOptions{Tags: []string{uuidTag + nameOrUUID}, Deleted: true}
 	}
 	stacks, err := b.heat.List(ctx, options)
-	return slices.ContainsFunc(stacks, func(s heat.Stack) bool {
-		return slices.Contains(s.Tags, ClusterTag) && s.ReadAt.Sub(s.DeletedAt) < justDeletedTime
-	}), err
+	for _, stack := range stacks {
+		if slices.Contains(stack.Tags, ClusterTag) && stack.ReadAt.Sub(stack.DeletedAt) < justDeletedTime {
+			return stack.Name, nil
+		}
+	}
+	return "", err
 }
 
 // Addresses reads the stack's outputs.

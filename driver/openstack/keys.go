@@ -19,6 +19,7 @@ import (
 	"github.com/stoker-k8s/stoker/driver/pki"
 	"github.com/stoker-k8s/stoker/templates/hot"
 	"github.com/stoker-k8s/stoker/templates/spec"
+	"github.com/stoker-k8s/stoker/templates/spec/label"
 )
 
 const barbican = "key-manager"
@@ -52,11 +53,15 @@ func (b *Backend) storeKeys(ctx context.Context, cluster string, keys *pki.Bundl
 }
 
 // storedKeys returns the ids of all secrets under a cluster's name. A create that was cut off leaves a spare one.
-func (b *Backend) storedKeys(ctx context.Context, client *gophercloud.ServiceClient, cluster string) ([]string, error) {
+func (b *Backend) storedKeys(ctx context.Context, cluster string) ([]string, error) {
+	client, err := b.session.Client(barbican)
+	if err != nil {
+		return nil, err
+	}
 	name := b.secretName(cluster)
 	pages, err := secrets.List(client, secrets.ListOpts{Name: name, Limit: 100}).AllPages(ctx)
 	if err != nil {
-		return nil, barbicanError("list the cluster's secrets", err)
+		return nil, barbicanError("look for the secret "+name, err)
 	}
 	found, err := secrets.ExtractSecrets(pages)
 	var ids []string
@@ -115,7 +120,8 @@ func bootsMasters(c *spec.Cluster) bool {
 // HandOverKeys lets the Keystone user behind the masters' wait condition handle read the CAs.
 // That user has no role in the project, so its token opens this one secret and nothing else.
 func (b *Backend) HandOverKeys(ctx context.Context, r *driver.Record) (bool, error) {
-	if !bootsMasters(r.Spec) {
+	reported := !r.Status.InProgress() && label.WaitForNodes.Get(r.Spec.Labels)
+	if !bootsMasters(r.Spec) || reported {
 		return true, nil
 	}
 	handle, err := b.heat.Resource(ctx, stackOf(r), hot.HandleName(spec.Master, r.Spec.Operation.Generation))

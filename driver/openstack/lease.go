@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/google/uuid"
 
@@ -23,14 +24,6 @@ const (
 	attemptTag    = "stoker-attempt="
 )
 
-type leaseState int
-
-const (
-	leaseFree leaseState = iota
-	leaseHeld
-	leaseCleared
-)
-
 // Lease takes the cluster's lease, or fails with driver.ErrLeaseHeld.
 func (b *Backend) Lease(ctx context.Context, name string) (func(context.Context) error, error) {
 	attempt := uuid.NewString()
@@ -40,7 +33,11 @@ func (b *Backend) Lease(ctx context.Context, name string) (func(context.Context)
 	}
 	id, err := b.heat.Create(ctx, request)
 	if errors.Is(err, heat.ErrExists) {
-		if _, err := b.clearLease(ctx, name); err != nil {
+		found, err := b.readLease(ctx, name)
+		if err == nil {
+			err = b.clearLease(ctx, found)
+		}
+		if err != nil {
 			return nil, err
 		}
 		return nil, fmt.Errorf("%w, or was cut off; its lease lasts at most %s", driver.ErrLeaseHeld, driver.LeaseTime)
@@ -55,26 +52,40 @@ func (b *Backend) Lease(ctx context.Context, name string) (func(context.Context)
 	}, nil
 }
 
-// clearLease deletes the cluster's lease if its time is up or its holder is known to be gone.
-// It deletes by id, so two callers that both find it abandoned cannot take each other's new one.
-func (b *Backend) clearLease(ctx context.Context, name string) (leaseState, error) {
+// lease is a cluster's lease as it was read. The zero value is none.
+type lease struct {
+	stack heat.Stack
+	age   time.Duration
+	// An abandoned lease has run out, or its holder is known to be gone.
+	held, abandoned bool
+}
+
+func (b *Backend) readLease(ctx context.Context, name string) (lease, error) {
 	stack, err := b.heat.Get(ctx, name+leaseSuffix)
 	switch {
 	case errors.Is(err, heat.ErrNotFound):
-		return leaseFree, nil
+		return lease{}, nil
 	case err != nil:
-		return leaseFree, err
+		return lease{}, err
 	case !slices.Contains(stack.Tags, leaseTag):
-		return leaseFree, fmt.Errorf("stack %s has the name of the cluster's lease, but stoker did not make it", stack.Name)
+		return lease{}, fmt.Errorf("stack %s has the name of the cluster's lease, but stoker did not make it", stack.Name)
 	case strings.HasPrefix(stack.Status, "DELETE_") && !stack.Failed():
-		return leaseFree, nil
-	case stack.ReadAt.Sub(stack.CreatedAt) <= driver.LeaseTime && !b.holderIsGone(stack):
-		return leaseHeld, nil
+		return lease{}, nil
 	}
-	return leaseCleared, b.heat.Delete(ctx, stack)
+	age := stack.ReadAt.Sub(stack.CreatedAt)
+	abandoned := age > driver.LeaseTime || b.holderIsGone(stack)
+	return lease{stack: stack, age: age, held: !abandoned, abandoned: abandoned}, nil
 }
 
-func (b *Backend) holderIsGone(lease heat.Stack) bool {
-	_, abandoned := b.abandonedLeases.Load(tagValue(lease, attemptTag))
-	return abandoned || process.Gone(tagValue(lease, processTag))
+// clearLease deletes an abandoned lease by id, so two callers that both find it cannot take each other's new one.
+func (b *Backend) clearLease(ctx context.Context, found lease) error {
+	if !found.abandoned {
+		return nil
+	}
+	return b.heat.Delete(ctx, found.stack)
+}
+
+func (b *Backend) holderIsGone(stack heat.Stack) bool {
+	_, abandoned := b.abandonedLeases.Load(tagValue(stack, attemptTag))
+	return abandoned || process.Gone(tagValue(stack, processTag))
 }

@@ -42,16 +42,16 @@ func (b *Backend) Preflight(ctx context.Context, c *spec.Cluster) ([]string, err
 
 func (b *Backend) checkKeyStore(_ context.Context, c *spec.Cluster) ([]string, error) {
 	_, err := b.session.Client(barbican)
-	if errors.Is(err, session.ErrNoService) {
+	_, publicErr := b.session.PublicURL(barbican)
+	switch {
+	case errors.Is(err, session.ErrNoService) && errors.Is(publicErr, session.ErrNoService):
 		c.Cloud.KeysInStack = true
 		return []string{"this cloud has no Barbican, so the cluster's CA keys are kept in its stack: " +
 			"everyone who can read the project's stacks is an administrator of the cluster"}, nil
-	}
-	if err != nil {
-		return nil, err
-	}
-	if _, err := b.session.PublicURL(barbican); err != nil {
-		return nil, fmt.Errorf("masters fetch the CAs from Barbican's public endpoint: %w", err)
+	case err != nil:
+		return nil, fmt.Errorf("the CAs are kept in Barbican: %w\n  key_manager_interface in clouds.yaml chooses its interface", err)
+	case publicErr != nil:
+		return nil, fmt.Errorf("masters fetch the CAs from Barbican's public endpoint: %w", publicErr)
 	}
 	return nil, nil
 }

@@ -45,6 +45,9 @@ func (b *Backend) Submit(ctx context.Context, c *spec.Cluster, current *driver.R
 		if err := b.endAbandonedWaits(ctx, current); err != nil {
 			return err
 		}
+		if err := b.mendFailedListeners(ctx, c, current); err != nil {
+			return err
+		}
 		return b.heat.Update(ctx, stackOf(current), request)
 	}
 	if _, err = b.heat.Create(ctx, request); errors.Is(err, heat.ErrExists) {

@@ -31,9 +31,9 @@ var versions = map[string]string{
 	"network":         "v2.0",
 }
 
-// Region returns the configured region or, if there is none, the one that Heat is in.
+// Region returns the region of the Heat in use: the configured one or, if there is none, that of the catalog.
 func (s *Session) Region() string {
-	if region := s.config.get("region_name"); region != "" {
+	if region := cmp.Or(s.config.forService("orchestration", "region_name"), s.config.get("region_name")); region != "" {
 		return region
 	}
 	_, region, _ := s.lookUp("orchestration", s.config.interfaceFor("orchestration"))
