@@ -92,7 +92,7 @@ func translate(source string) (string, error) {
 			if p = strings.NewReplacer("a", "", "L", "", "u", "").Replace(p); p == "(?)" {
 				p = ""
 			}
-		case len(p) > 1 && strings.Contains("*+?{", p[:1]):
+		case len(p) > 1 && strings.ContainsAny(p[:1], "*+?{"):
 			p = strings.TrimSuffix(strings.Replace(p, "{,", "{0,", 1), "+") // possessive is taken as greedy
 		}
 		if err != nil {
@@ -122,7 +122,7 @@ func translateEscape(escape, anchors string) (string, error) {
 func translateClass(class string) (string, error) {
 	body, negated := strings.CutPrefix(class[1:len(class)-1], "^")
 	pieces := classPiece().FindAllString(body, -1)
-	isCategory := func(p string) bool { return len(p) == 2 && p[0] == '\\' && strings.Contains("dDsSwW", p[1:]) }
+	isCategory := func(p string) bool { return len(p) == 2 && p[0] == '\\' && strings.ContainsAny(p[1:], "dDsSwW") }
 	for i := 0; i+2 < len(pieces); i++ {
 		if pieces[i+1] == "-" {
 			if isCategory(pieces[i]) || isCategory(pieces[i+2]) {

@@ -181,9 +181,10 @@ func (f fields) refuses(present func(string) bool, name, circumstance string) {
 	}
 }
 
-// notWithDropped reports a property that is set beside an older one, which the schema drops.
+// notWithDropped reports a property that is written beside an older one, which the schema drops.
 func (f fields) notWithDropped(name, dropped string) {
-	if old := f.Properties.Written.Get(dropped); old != nil && f.set(name) && f.Properties.Evaluator.Eval(old).Truthy() {
+	written := f.Properties.Written
+	if old := written.Get(dropped); old != nil && written.Get(name) != nil && f.set(name) && f.Properties.Evaluator.Eval(old).Truthy() {
 		f.failf(name, "takes only one of %s", f.list("and", name, dropped))
 	}
 }

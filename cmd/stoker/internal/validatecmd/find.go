@@ -60,7 +60,7 @@ func search(directory string) (templates []string, err error) {
 // isTemplate goes by the text, so that a template that does not parse is still found.
 func isTemplate(path string) (bool, error) {
 	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
-		return false, nil //nolint:nilerr // a dangling link is no template
+		return false, nil // a dangling link is no template
 	}
 	file, err := os.Open(path)
 	if err != nil {
