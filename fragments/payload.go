@@ -11,7 +11,7 @@ const CABundlePath = "/etc/stoker/cloud-ca.pem"
 
 const unitDir = "/etc/systemd/system/"
 
-// payload is what both formats write: the values, the units, and an archive of all
+// payload is what both formats write: the values, the units that start at boot, and an archive of all
 // other files, which stoker-boot.service unpacks. Compressed one by one, they would not fit EC2's 16 KB.
 type payload struct {
 	view   view
@@ -46,7 +46,8 @@ func (n Node) payload() (*payload, error) {
 	p.add("/etc/stoker/kubeadm-join.yaml.in", 0o600, "kubeadm-join.yaml")
 	p.add("/etc/stoker/join.conf.in", 0o644, "join.conf")
 	p.addScripts("lib.sh", "boot", "issue.sh", "cert-refresh")
-	p.addUnits("stoker-metadata-guard.service", "stoker-boot.service", "cert-refresh.service", "cert-refresh.timer")
+	p.add(unitDir+"stoker-metadata-guard.service", 0o644, "stoker-metadata-guard.service")
+	p.addUnits("stoker-boot.service", "cert-refresh.service", "cert-refresh.timer")
 	if n.Master {
 		p.addControlPlane()
 	} else {

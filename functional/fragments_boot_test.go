@@ -103,18 +103,34 @@ func TestFragmentsBootReportsNoSecrets(t *testing.T) {
 	}
 }
 
-func TestFragmentsRefreshRestartsThroughDocker(t *testing.T) {
+// restartSandbox runs a master's restarts against a stub of etcd, which gives the lock to whoever asks.
+func restartSandbox(t *testing.T, peerHealth, docker string) (calls string, err error) {
+	t.Helper()
 	c := nodetest.Variants["docker"].Cluster(t)
 	s := newSandbox(t, c, c.Masters(), nodetest.Values())
-	s.stub("curl", `echo '{"ID":"7","succeeded":true}'`)
-	s.stub("docker", `[[ $1 != ps ]] || echo "${6##*=}-$(grep -c "^docker stop .* ${6##*=}" calls)"`)
-	s.must("mkdir -p /var/lib/stoker/restart; . /opt/stoker/lib.sh; . /opt/stoker/control-plane.sh; restart_control_plane")
-	want := `systemctl try-restart kubelet
-docker stop -t 10 kube-controller-manager-0
-docker stop -t 10 kube-scheduler-0
-docker stop -t 10 etcd-0
-docker stop -t 10 kube-apiserver-0`
-	if got := s.must("grep -E '^(systemctl|crictl|docker stop)' calls"); got != want {
-		t.Errorf("the calls were:\n%s", got)
+	s.stub("curl", `case ${*: -1} in
+		*/kv/range) grep -oP '"lease": \K\d+' calls | sed 's/.*/"lease":"&"/' ;;
+		*/member/list) echo '"https://10.0.0.12:2379"' ;;
+		*:2379/health) `+peerHealth+` ;;
+	esac`)
+	s.stub("docker", docker+`; [[ $1 != ps ]] || echo "${6##*=}-$(grep -c "^docker stop .* ${6##*=}" calls)"`)
+	_, err = s.try(`mkdir -p /var/lib/stoker/restart; . /opt/stoker/lib.sh; . /opt/stoker/control-plane.sh
+		retry() { "${@:2}"; }; restart_control_plane`)
+	return strings.Join(strings.Fields(s.must(`grep -oP '^crictl|try-restart kubelet|^docker stop -t 10 \K\S+|lease/revoke' calls`)), " "), err
+}
+
+func TestFragmentsRefreshRestartsThroughDocker(t *testing.T) {
+	for name, test := range map[string]struct {
+		peerHealth, docker, want string
+		fails                    bool
+	}{
+		"in order":                       {"true", ":", "etcd-0 kube-apiserver-0 lease/revoke", false},
+		"spares etcd if a peer is down":  {"false", ":", "kube-apiserver-0 lease/revoke", false},
+		"keeps the lock after a failure": {"true", `[[ $* != ps*=etcd ]] || ! grep -q 'stop.*etcd' calls || exit 0`, "etcd-0", true},
+	} {
+		got, err := restartSandbox(t, test.peerHealth, test.docker)
+		if got != "try-restart kubelet kube-controller-manager-0 kube-scheduler-0 "+test.want || (err != nil) != test.fails {
+			t.Errorf("%s: %s (%v)", name, got, err)
+		}
 	}
 }

@@ -5,6 +5,7 @@ package functional
 import (
 	"crypto/x509"
 	"encoding/pem"
+	"errors"
 	"fmt"
 	"net"
 	"net/netip"
@@ -53,7 +54,11 @@ func TestF16RefreshWithTheClusterCA(t *testing.T) {
 
 	worker.Must(t, startRefresh)
 	awaitRefresh(t, worker)
-	refreshMastersAtOnce(t, c)
+	began := time.Now()
+	for _, master := range c.Masters {
+		master.Must(t, longerRenewals+startRefresh)
+	}
+	checkMastersRestartInTurn(t, c, began)
 	for _, serial := range serials() {
 		if slices.Contains(before, serial) {
 			t.Errorf("%s is still in use", serial)
@@ -68,30 +73,39 @@ func TestF16RefreshWithTheClusterCA(t *testing.T) {
 }
 
 // checkRecoveryFromExpiry puts the expired files back, as on masters that were off for too long.
+// The service runs by itself at boot.
 func checkRecoveryFromExpiry(t *testing.T, c *labtest.Cluster) {
 	t.Helper()
 	c.AwaitKubectl(t, "cordoned", "cordon", c.Workers[0].Name)
 	c.AwaitKubectl(t, "untainted", "taint", "nodes", "-l", "node-role.kubernetes.io/control-plane", "node-role.kubernetes.io/control-plane-")
 	for _, master := range c.Masters {
-		master.Must(t, "tar -xf /root/old.tar -C /; sync -f /etc")
+		master.Must(t, "tar -xf /root/old.tar -C /")
+	}
+	labtest.Eventually(t, time.Minute, "the expired certificates to lock clients out", func() error {
+		if _, err := c.Kubectl("get", "nodes"); err == nil {
+			return errors.New("the API still answers")
+		}
+		return nil
+	})
+	for _, master := range c.Masters {
 		master.Stop(t)
 	}
+	began := time.Now()
 	for _, master := range c.Masters {
 		master.Start(t)
 	}
-	if out, err := c.Kubectl("get", "nodes"); err == nil {
-		t.Fatalf("the API works with expired certificates: %s", out)
-	}
-	refreshMastersAtOnce(t, c)
+	checkMastersRestartInTurn(t, c, began)
 	checkDeploymentAfter(t, c, "recovered", time.Time{})
 }
 
 func TestF16RefreshWithCFSSL(t *testing.T) {
 	caDir := writeCAs(t)
 	kubernetes, etcd := newSigner(t, caDir, "ca"), newSigner(t, caDir, "etcd/ca")
-	c := labtest.NewCluster(t, "cfssl", map[string]any{"master_lb_enabled": false, "floating_ip_enabled": true})
-	c.Create(t, "--master-count", "1", "--node-count", "1", "--ca-dir", caDir, "--merge-labels", "--labels",
-		"cert_validity=6m,cfssl_profile=nodes,cfssl_url="+kubernetes.url()+",cfssl_etcd_url="+etcd.url())
+	c := labtest.NewCluster(t, "cfssl", map[string]any{"master_lb_enabled": false, "floating_ip_enabled": true,
+		"https_proxy": "http://proxy.invalid:3128", "insecure_registry": "registry.invalid:5000"})
+	c.Create(t, "--master-count", "1", "--node-count", "1", "--ca-dir", caDir, "--cloud-ca-bundle", filepath.Join(caDir, "front-proxy-ca.crt"),
+		"--merge-labels", "--labels", nodeSettings, "--labels", "cert_validity=6m,cfssl_profile=nodes,cfssl_url="+kubernetes.url()+",cfssl_etcd_url="+etcd.url())
+	t.Run("node settings", func(t *testing.T) { checkNodeSettings(t, c) })
 	master, api := c.Masters[0], privateAPI(t, c)
 	old, files, oldEnd := servedCertificate(t, master, api), master.Must(t, hashCredentials), lastSchedulerExpiry(t, c)
 
@@ -150,16 +164,8 @@ func awaitRefresh(t *testing.T, node labtest.Node) {
 	})
 }
 
-// refreshMastersAtOnce starts the service on all masters, and wants them to restart all four components, one master after the other.
-func refreshMastersAtOnce(t *testing.T, c *labtest.Cluster) {
+func checkMastersRestartInTurn(t *testing.T, c *labtest.Cluster, began time.Time) {
 	t.Helper()
-	began := time.Now()
-	for _, master := range c.Masters {
-		labtest.Eventually(t, time.Minute, master.Name+" to take the job", func() error {
-			_, err := master.Try(longerRenewals + startRefresh)
-			return err
-		})
-	}
 	var spans [][2]time.Time
 	for _, master := range c.Masters {
 		awaitRefresh(t, master)
@@ -169,8 +175,12 @@ func refreshMastersAtOnce(t *testing.T, c *labtest.Cluster) {
 				t.Errorf("%s did not restart %s", master.Name, component)
 			}
 		}
-		// The other two also restart by themselves when they lose their lease.
-		spans = append(spans, [2]time.Time{starts["etcd"], starts["kube-apiserver"]})
+		// The script releases the lock once it has seen the API server ready.
+		took, released := loggedAt(t, master, "took the restart lock"), loggedAt(t, master, "releasing the restart lock")
+		if start := starts["kube-apiserver"]; start.Before(took) || start.After(released) {
+			t.Errorf("%s's API server started at %s, outside its lock from %s to %s", master.Name, start, took, released)
+		}
+		spans = append(spans, [2]time.Time{took, released})
 	}
 	slices.SortFunc(spans, func(a, b [2]time.Time) int { return a[0].Compare(b[0]) })
 	for i := 1; i < len(spans); i++ {
@@ -178,6 +188,14 @@ func refreshMastersAtOnce(t *testing.T, c *labtest.Cluster) {
 			t.Errorf("two masters restarted at the same time: %v", spans)
 		}
 	}
+}
+
+func loggedAt(t *testing.T, master labtest.Node, message string) time.Time {
+	t.Helper()
+	micros, err := strconv.ParseInt(master.Must(t,
+		"journalctl -b -u cert-refresh -o short-unix | grep '"+message+"' | tail -n 1 | cut -d ' ' -f 1 | tr -d ."), 10, 64)
+	labtest.Check(t, err)
+	return time.UnixMicro(micros)
 }
 
 // containerStart asks the runtime, whose record does not depend on what the script says of itself.

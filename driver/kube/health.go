@@ -45,7 +45,7 @@ type Expiry struct {
 type Report struct {
 	// Reached is false if nothing answered, which says nothing about the cluster.
 	Reached bool
-	// Etcd is as the answering API server sees it. NodeList says whether Nodes could be read.
+	// API is the server that answered, and Etcd every member. NodeList says whether Nodes could be read.
 	API, Etcd, NodeList Check
 	Nodes               []Node
 	// NearestExpiry is the first to end of the CA, the served certificate and those of the nodes.
@@ -74,7 +74,13 @@ func Health(ctx context.Context, apiURL string, caPEM []byte, credential tls.Cer
 		r.Nodes, err = c.nodes(ctx)
 		r.NodeList = checkOf(err)
 	})
+	var down []string
+	requests.Go(func() { down = c.etcdPodsDown(ctx) })
 	requests.Wait()
+	// The answering API server knows only its own etcd member.
+	if r.Etcd.OK && len(down) > 0 {
+		r.Etcd = Check{Reason: "not ready: " + strings.Join(down, ", ")}
+	}
 	r.Reached, r.NearestExpiry = c.reached, c.nearest
 	return r
 }

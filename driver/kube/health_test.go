@@ -80,3 +80,16 @@ func TestHealthTrustsOnlyTheClusterCA(t *testing.T) {
 		t.Errorf("%+v", r)
 	}
 }
+
+func TestHealthSeesAnotherMastersEtcd(t *testing.T) {
+	r := examine(t, true, time.Minute, func(w http.ResponseWriter, r *http.Request) {
+		item := nodeJSON("a", "True", "")
+		if strings.HasSuffix(r.URL.Path, "/pods") {
+			item = `{"metadata": {"name": "etcd-b"}, "status": {"conditions": [{"type": "Ready", "status": "False"}]}}`
+		}
+		_, _ = fmt.Fprintf(w, `{"items": [%s]}`, item)
+	})
+	if r.Healthy() || !r.API.OK || r.Etcd.Reason != "not ready: etcd-b" {
+		t.Errorf("%+v", r)
+	}
+}

@@ -39,13 +39,14 @@ restart_component() {
 	retry 180 replaced "$1" "$old" &>/dev/null || fail "$1 did not come back healthy"
 }
 
-call_etcd() {
-	ask --cacert "$PKI/etcd/ca.crt" --cert "$PKI/etcd/healthcheck-client.crt" --key "$PKI/etcd/healthcheck-client.key" \
-		-d "$2" "https://127.0.0.1:2379/v3/$1"
-}
+ask_etcd() { ask --cacert "$PKI/etcd/ca.crt" --cert "$PKI/etcd/healthcheck-client.crt" --key "$PKI/etcd/healthcheck-client.key" "$@"; }
 
-unlock() {
-	[[ ! -s $STATE/lease ]] || call_etcd lease/revoke "{\"ID\": $(<"$STATE/lease")}" &>/dev/null || true
+call_etcd() { ask_etcd -d "$2" "https://127.0.0.1:2379/v3/$1"; }
+
+etcd_is_whole() {
+	local members url
+	members=$(call_etcd cluster/member/list '{}' | grep -o 'https://[^"]*:2379') || return
+	for url in $members; do ask_etcd "$url/health" >/dev/null || return; done
 }
 
 # The lock is a key in etcd, which needs no working API server. Its lease outlasts the slowest
@@ -53,27 +54,34 @@ unlock() {
 # a restart, so the lock also works after the old ones have expired.
 lock() {
 	local key
-	key=$(printf /stoker/cert-refresh | base64)
-	unlock
-	call_etcd lease/grant '{"TTL": 1000}' | grep -oE '"ID": ?"[0-9]+"' | cut -d : -f 2 >"$STATE/lease" &&
-		[[ $(call_etcd kv/txn "{\"compare\": [{\"key\": \"$key\", \"target\": \"CREATE\", \"createRevision\": 0}],
-			\"success\": [{\"requestPut\": {\"key\": \"$key\", \"value\": \"$(printf %s "$NODE_NAME" | base64)\", \"lease\": $(<"$STATE/lease")}}]}") =~ \"succeeded\":\ ?true ]]
+	key="\"key\": \"$(printf /stoker/cert-refresh | base64)\""
+	# The grant fails if this master has its lease already.
+	call_etcd lease/grant "{\"ID\": $LEASE, \"TTL\": 1000}" &>/dev/null || call_etcd lease/keepalive "{\"ID\": $LEASE}" >/dev/null || return
+	call_etcd kv/txn "{\"compare\": [{$key, \"target\": \"CREATE\", \"createRevision\": 0}], \"success\": [{\"requestPut\": {$key, \"lease\": $LEASE}}]}" >/dev/null &&
+		[[ $(call_etcd kv/range "{$key}") =~ \"lease\":\ ?\"$LEASE\" ]]
 }
 
+# A master that fails keeps the lock, so that the same cause does not stop the others too.
 # Each component has a mark once it is restarted, so that another try goes on where this one failed.
 restart_control_plane() {
 	local component
-	trap unlock EXIT
+	LEASE=$(cksum <<<"$NODE_NAME" | tr -d ' ')
 	echo "waiting for the restart lock"
-	retry 3600 lock || fail "could not take the restart lock: etcd has no quorum, or another master keeps it"
+	retry 3600 lock || fail "no restart lock: etcd has no quorum, or another master keeps it"
 	echo "took the restart lock"
 	systemctl try-restart kubelet
 	for component in "${COMPONENTS[@]}"; do
 		[[ ! -e $STATE/restart/$component ]] || continue
+		# A restart could cost the quorum, and etcd can do without one.
+		if [[ $component == etcd ]] && ! retry 30 etcd_is_whole; then
+			echo "not restarting etcd: a member is down"
+			continue
+		fi
 		echo "restarting $component"
 		restart_component "$component"
 		touch "$STATE/restart/$component"
 	done
 	[[ ! -e /etc/haproxy/ssl/kubernetes.pem ]] || systemctl try-reload-or-restart haproxy
 	echo "releasing the restart lock"
+	retry 60 call_etcd lease/revoke "{\"ID\": $LEASE}" >/dev/null
 }

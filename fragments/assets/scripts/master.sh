@@ -48,6 +48,13 @@ control_plane_up() {
 	for component in "${COMPONENTS[@]}"; do healthy "$component" || return; done
 }
 
+# Both replicas would start on this master, the only node so far, and fail with it.
+spread_dns() {
+	kubectl --kubeconfig "$K8S/admin.conf" -n kube-system patch deploy coredns -p 'spec: {template: {spec: {topologySpreadConstraints: [{
+  topologyKey: kubernetes.io/hostname, maxSkew: 1, minDomains: 2, whenUnsatisfiable: DoNotSchedule,
+  labelSelector: {matchLabels: {k8s-app: kube-dns}}, matchLabelKeys: [pod-template-hash]}]}}}'
+}
+
 init_cluster() {
 	step kubeadm-init
 	if [[ ! -e $STATE/initialized ]]; then
@@ -62,6 +69,7 @@ init_cluster() {
 	patiently ask -o /dev/null --cacert "$PKI/ca.crt" "$API/readyz" || fail "this master is up, but $API did not lead to it in time"
 	step kubeadm-configure
 	retry 300 kubeadm init --config "$INIT" --skip-phases "$LOCAL_PHASES,$UNUSED_PHASES" >/dev/null
+	[[ $MASTER_ADDRESSES != *,* ]] || retry 300 spread_dns
 }
 
 enter_cluster() {
