@@ -67,6 +67,8 @@ var functionCases = []struct{ version, call, fault string }{
 	{version: "2015-04-30", call: `{repeat: {for_each: {x: {k: v}}, template: x}}`, fault: "needs a list"},
 	{call: `{yaql: {expression: "$.data.select($.x).where($ > 1).len()", data: []}}`},
 	{call: `{yaql: {expression: "$.data.(", data: []}}`, fault: "ends too early"},
+	{call: `{yaql: {expression: "$.data.to_list()", data: []}}`, fault: `did you mean "toList"`},
+	{call: `{yaql: {expression: "not($.data)", data: []}}`, fault: "put a space"},
 	{call: `[{if: [always, a]}]`},
 	{call: `[{if: [never, a]}]`, fault: "give it a third argument"},
 	{version: "rocky", call: `{if: [never, a]}`, fault: "before version 2021-04-16"},

@@ -2,8 +2,10 @@ package lint
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/stoker-k8s/stoker/heatgen/internal/environment"
 	"github.com/stoker-k8s/stoker/heatgen/internal/fault"
@@ -154,7 +156,12 @@ type text struct {
 	secret    map[int32]bool
 	allSecret bool
 	// disabled holds the rules that comments turn off, by line. Line 0 is the whole file.
-	disabled map[int32][]string
+	disabled map[ruleAt]bool
+}
+
+type ruleAt struct {
+	rule string
+	line int32
 }
 
 func (t *text) split() []string {
@@ -175,30 +182,39 @@ func (t *text) disables(rule string, line int32) bool {
 	if t.disabled == nil {
 		t.readComments()
 	}
-	return slices.Contains(t.disabled[0], rule) || slices.Contains(t.disabled[line], rule)
+	return t.disabled[ruleAt{rule, 0}] || t.disabled[ruleAt{rule, line}]
 }
 
-// readComments finds "# stoker: disable=RULE,..." after a line or above it, and "# stoker: disable-file=RULE,...".
+var directive = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`#\s*stoker:\s*disable(-file)?\s*=(.*)`)
+})
+
+// readComments finds "# stoker: disable=RULE,..." after a line or among the comments above it,
+// and "# stoker: disable-file=RULE,...".
 func (t *text) readComments() {
-	const marker = "stoker:"
-	if t.disabled = map[int32][]string{}; !strings.Contains(t.file.Text, marker) {
-		return
+	t.disabled = map[ruleAt]bool{}
+	disable := func(rules []string, line int32) {
+		for _, rule := range rules {
+			t.disabled[ruleAt{rule, line}] = true
+		}
 	}
 	var number int32
-	for _, line := range t.split() {
+	var pending []string
+	for line := range strings.Lines(strings.ToLower(strings.TrimPrefix(t.file.Text, "\ufeff"))) {
 		number++
-		before, directive, _ := strings.Cut(line, marker)
-		code, isComment := strings.CutSuffix(strings.TrimSpace(before), "#")
-		verb, names, _ := strings.Cut(strings.TrimSpace(directive), "=")
-		target := number
-		switch {
-		case !isComment || verb != "disable" && verb != "disable-file":
-			continue
-		case verb == "disable-file":
-			target = 0
-		case code == "":
-			target++
+		if strings.Contains(line, "stoker:") {
+			if match := directive().FindStringSubmatch(line); match != nil {
+				names := strings.Fields(strings.ReplaceAll(match[2], ",", " "))
+				if match[1] != "" {
+					disable(names, 0)
+				} else {
+					pending = append(pending, names...)
+				}
+			}
 		}
-		t.disabled[target] = append(t.disabled[target], strings.FieldsFunc(names, func(r rune) bool { return r == ',' || r == ' ' })...)
+		if code := strings.TrimSpace(line); pending != nil && code != "" && code[0] != '#' {
+			disable(pending, number)
+			pending = nil
+		}
 	}
 }

@@ -25,8 +25,8 @@ type resource struct {
 	typ      *props.Type
 	provider *template
 
-	// references are the calls in properties and metadata, which make dependencies.
-	references, otherCalls []eval.Call
+	// calls are all in the definition. references are those in properties and metadata, which make dependencies.
+	calls, references []eval.Call
 
 	props, policy *props.Properties
 	child         *stack

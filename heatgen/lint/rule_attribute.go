@@ -13,21 +13,23 @@ func attributeRule() rule {
 		name: "attribute",
 		doc:  "get_attr must name an attribute of the resource, of a group's members, or an output of a nested template.",
 		stack: func(p reporter, s *stack) {
-			var calls []eval.Call
 			for _, r := range s.resources {
 				if r.validated() {
-					calls = append(calls, r.references...)
+					checkGetAttrs(p, s, r.references)
 				}
 			}
 			for _, o := range s.outputs {
-				calls = append(calls, o.calls...)
-			}
-			for _, c := range calls {
-				if c.Name == "get_attr" && len(c.Args.Elements()) > 1 && !s.halted {
-					checkGetAttr(p, s, c)
-				}
+				checkGetAttrs(p, s, o.calls)
 			}
 		},
+	}
+}
+
+func checkGetAttrs(p reporter, s *stack, calls []eval.Call) {
+	for _, c := range calls {
+		if c.Name == "get_attr" && len(c.Args.Elements()) > 1 && !s.halted {
+			checkGetAttr(p, s, c)
+		}
 	}
 }
 

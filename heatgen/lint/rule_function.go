@@ -1,10 +1,6 @@
 package lint
 
-import (
-	"slices"
-
-	"github.com/stoker-k8s/stoker/heatgen/internal/fault"
-)
+import "github.com/stoker-k8s/stoker/heatgen/internal/fault"
 
 func functionRule() rule {
 	return rule{
@@ -18,7 +14,7 @@ func functionRule() rule {
 func checkFunctions(_ reporter, s *stack) {
 	for _, r := range s.definitions {
 		validated := s.checks(r.enabled) && r.validated()
-		for _, c := range slices.Concat(r.references, r.otherCalls) {
+		for _, c := range r.calls {
 			if validated {
 				c.Validate()
 			} else {

@@ -19,6 +19,25 @@ func hiddenOutputRule() rule {
 	}
 }
 
+// echoes lists the attributes that give back a property.
+var echoes = []struct{ typeName, attribute, property string }{
+	{"OS::Heat::Value", "value", "value"},
+	{"OS::Heat::SoftwareConfig", "config", "config"},
+	{"OS::Heat::StructuredConfig", "config", "config"},
+	{"OS::Heat::CloudConfig", "config", "cloud_config"},
+	{"OS::Barbican::Secret", "decrypted_payload", "payload"},
+}
+
+// echoedProperty returns the property, as it is written, that a path of get_attr gives back, or nil.
+func echoedProperty(r *resource, path []*value.Node) *value.Node {
+	for _, echo := range echoes {
+		if r.is(echo.typeName) && (len(path) == 0 || path[0].Str == echo.attribute) {
+			return r.definition.Get("properties").Get(echo.property)
+		}
+	}
+	return nil
+}
+
 // leak follows the value of an output back to its parameters.
 type leak struct {
 	p        reporter
@@ -42,9 +61,11 @@ func (l leak) follow(n *value.Node) {
 	case function.Str == "if" && len(args.Elements()) > 0:
 		l.follow(value.NewList(args.Items[1:], args.Pos))
 	case function.Str == "get_attr" && len(args.Elements()) > 0:
-		if r := l.stack.resource(args.Items[0].Str); r != nil && r.is("OS::Heat::Value") && !l.followed[r] {
-			l.followed[r] = true
-			l.follow(r.definition.Get("properties").Get("value"))
+		if r := l.stack.resource(args.Items[0].Str); r != nil && !l.followed[r] {
+			if property := echoedProperty(r, args.Items[1:]); property != nil {
+				l.followed[r] = true
+				l.follow(property)
+			}
 		}
 	case parameterRead(n) != nil:
 		name := parameterRead(n).Str

@@ -1,7 +1,5 @@
 package lint
 
-import "slices"
-
 func ifWithoutElseRule() rule {
 	return rule{
 		name: "if-without-else",
@@ -9,7 +7,7 @@ func ifWithoutElseRule() rule {
 			"The specification allows that, but Heat 19 fails on it with an internal error.",
 		stack: func(p reporter, s *stack) {
 			for _, r := range s.definitions {
-				for _, c := range slices.Concat(r.references, r.otherCalls) {
+				for _, c := range r.calls {
 					if c.Omits() {
 						p.errorf(c.Pos, "Heat fails on this if, because its condition is false; give it a third argument")
 					}

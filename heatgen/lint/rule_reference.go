@@ -1,8 +1,6 @@
 package lint
 
 import (
-	"slices"
-
 	"github.com/stoker-k8s/stoker/heatgen/internal/eval"
 	"github.com/stoker-k8s/stoker/heatgen/internal/fault"
 	"github.com/stoker-k8s/stoker/heatgen/internal/value"
@@ -28,7 +26,7 @@ func checkReferences(p reporter, s *stack) {
 				p.errorf(name.Pos, "there is no resource %s%s", name.Describe(), s.hint(name, s.template.section("resources").Names()))
 			}
 		}
-		for _, c := range slices.Concat(r.references, r.otherCalls) {
+		for _, c := range r.calls {
 			checkTarget(p, s, c)
 		}
 	}

@@ -154,8 +154,9 @@ func (s *stack) addResources() {
 	// Calls may refer to any resource, so they come second.
 	for _, r := range s.definitions {
 		d := r.definition
-		r.references = s.calls(d.Get("properties"), d.Get("metadata"))
-		r.otherCalls = s.calls(d.Get("update_policy"), d.Get("deletion_policy"), d.Get("external_id"))
+		r.calls = s.calls(d.Get("properties"), d.Get("metadata"))
+		r.references = r.calls
+		r.calls = append(r.calls, s.calls(d.Get("update_policy"), d.Get("deletion_policy"), d.Get("external_id"))...)
 	}
 }
 

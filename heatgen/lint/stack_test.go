@@ -46,6 +46,13 @@ const (
 	mergeList = "parameter_merge_strategies: {l: merge}\n"
 )
 
+const secretConfig = "parameters: {p: {type: string, hidden: true}}\n" +
+	"resources: {c: {type: OS::Heat::CloudConfig, properties: {cloud_config: {password: {get_param: p}}}}}\n"
+
+func yaqlValue(expression string) string {
+	return "resources: {v: {type: OS::Heat::Value, properties: {value: {yaql: {expression: '" + expression + "', data: []}}}}}"
+}
+
 func group(count, member string) string {
 	return "resources: {g: {type: OS::Heat::ResourceGroup, properties: {count: " + count + ", resource_def: " + member + "}}}\n"
 }
@@ -111,9 +118,17 @@ var stackCases = []struct{ name, archive, want string }{
 		"parameters: {p: {type: string, hidden: true}}\nresources: {v: {type: OS::Heat::Value, properties: {value: {get_param: p}}}}\noutputs: {o: {value: {get_attr: [v, value]}}}",
 		"warning hidden-output",
 	},
+	{"a secret through a configuration", secretConfig + "outputs: {o: {value: {get_attr: [c, config]}}}", "warning hidden-output"},
+	{"the id of that configuration", secretConfig + "outputs: {o: {value: {get_resource: c}}}", ""},
+
+	{"a misspelt YAQL function", yaqlValue("$.data.to_list()"), "error function"},
+	{"the same where it may not be reached", yaqlValue("$.data.select($.to_list())"), "warning function"},
+	{"the same in an output", "outputs: {o: {value: {yaql: {expression: lenn(), data: 1}}}}", "warning late-failure"},
 
 	{"a comment on the line", "parameters:\n  a: {type: string} # stoker: disable=unused-parameter\n  b: {type: string}", "warning unused-parameter"},
 	{"a comment above the line", "resources:\n  # stoker: disable=cycle, resource-type\n  a: {type: My::Plugin}", ""},
+	{"comments above one another", "parameters:\n  # stoker: disable=unused-parameter\n  # stoker: disable=cycle\n  # Old callers set it.\n\n  a: {type: string}\n  b: {type: string}", "warning unused-parameter"},
+	{"a comment as people type it", "parameters:\r\n  a: {type: string, label: 'stoker: a'} #Stoker: disable = cycle,\tUnused-Parameter\r\n", ""},
 	{"a comment for the file", "# stoker: disable-file=late-failure\nconditions: {a: {not: a}}", ""},
 	{"a comment on an essential rule", "# stoker: disable-file=missing-file\noutputs: {o: {value: {get_file: x}}}", "error missing-file"},
 }
@@ -181,6 +196,7 @@ func TestHiddenValuesStayOutOfFindings(t *testing.T) {
 		hidden + used + "{network: n, cidr: {list_join: [/, [{get_param: p}, '8']]}}}}" + given,
 		hidden + used + "{network: n, cidr: 10.0.0.0/8, gateway_ip: {get_param: p}}}}" + given,
 		hidden + "    type: json\nresources: {r: {type: OS::Neutron::Port, properties: {network: n, fixed_ips: {get_param: p}}}}\n-- env --\nparameters: {p: [{" + secret + ": 1}]}",
+		hidden + "    type: string\nresources: {v: {type: OS::Heat::Value, properties: {value: {yaql: {expression: {get_param: p}, data: 1}}}}}\n-- env --\nparameters: {p: " + secret + "()}",
 		hidden + "    type: string\n" + group("1", "{type: {get_param: p}}") + given,
 		"resources: {n: {type: n.yaml, properties: {p: " + secret + "}}}\n-- n.yaml --\n" + hidden + "    type: number",
 		group("1", "{type: n.yaml, properties: {p: "+secret+"}}") + "-- n.yaml --\n" + hidden + "    type: number",

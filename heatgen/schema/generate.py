@@ -15,6 +15,7 @@ from typing import Any
 from unittest import mock
 
 import pytz
+import yaql
 from heat.common import config  # noqa: F401 (registers Heat's options)
 from heat.engine import constraints, properties, resource, resources, translation
 from heat.engine.resources.openstack.heat import none_resource
@@ -118,6 +119,15 @@ def write(path: pathlib.Path, lines: Iterable[str]) -> None:
     path.write_text("\n".join([header, *sorted(lines)]) + "\n", encoding="utf-8")
 
 
+def yaql_functions() -> set[str]:
+    names: set[str] = set()
+    context = yaql.create_context()
+    while context is not None:
+        names.update(name for name in context._functions if name[0].isalpha())
+        context = context.parent
+    return names
+
+
 def main() -> None:
     warnings.simplefilter("ignore")
     logging.disable(logging.CRITICAL)
@@ -136,6 +146,7 @@ def main() -> None:
     tables = HERE.parent / "internal" / "constraint"
     write(tables / "names.txt", env.constraints)
     write(tables / "timezones.txt", (zone.lower() for zone in pytz.all_timezones))
+    write(HERE.parent / "internal" / "yaql" / "functions.txt", yaql_functions())
 
 
 if __name__ == "__main__":

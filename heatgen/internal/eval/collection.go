@@ -170,18 +170,35 @@ func yaqlShape(c Call) bool {
 
 func yaqlValidate(c Call) bool {
 	expression := c.Args.Get("expression")
-	return c.e.IsCall(expression) || c.checkYAQL(expression)
+	if c.e.IsCall(expression) {
+		return true
+	}
+	_, ok := c.parseYAQL(expression)
+	return ok
 }
 
-func (c Call) checkYAQL(expression *value.Node) bool {
+func (c Call) parseYAQL(expression *value.Node) (calls []yaql.Call, ok bool) {
 	if !c.expect(expression, "the expression", value.String) || !c.e.Spend(fault.NodeCost*len(expression.Str), c.Pos) {
-		return false
+		return nil, false
 	}
-	err := yaql.Check(expression.Str)
-	return err == nil || c.fail(expression.Pos, "cannot read the expression: %v", err)
+	calls, err := yaql.Parse(expression.Str)
+	return calls, err == nil || c.fail(expression.Pos, "cannot read the expression: %v", err)
 }
 
 func yaqlResult(c Call, args *value.Node) *value.Node {
-	c.checkYAQL(field(args, "expression"))
+	expression := field(args, "expression")
+	calls, _ := c.parseYAQL(expression)
+	if call, found := yaql.UnknownCall(calls); found && c.e.Spend(fault.HintCost*len(yaql.Functions()), c.Pos) {
+		name := expression.At(expression.Pos) // as secret as the expression
+		name.Str = call.Name
+		hint := fault.Hint(name, yaql.Functions())
+		if call.Operator() && !name.Secret {
+			hint = "; put a space between an operator and a bracket"
+		}
+		c.e.report(fault.Fault{
+			Kind: fault.Function, Pos: name.Pos, Mild: !call.Reached,
+			Message: "yaql does not know the function " + name.Describe() + hint,
+		})
+	}
 	return c.unknown(value.Unknown)
 }

@@ -1,4 +1,4 @@
-// Package yaql checks the syntax of YAQL expressions. It does not evaluate them.
+// Package yaql checks the syntax of YAQL expressions, and the names of their functions. It does not evaluate them.
 package yaql
 
 import (
@@ -37,19 +37,23 @@ type parser struct {
 	start, after int
 	class        string
 	depth        int
+
+	calls []Call
+	// mayStop is set after an operator at the top that may skip its right side.
+	mayStop bool
 }
 
-// Check returns an error unless the expression is well formed. The error does not quote the expression.
-func Check(expression string) error {
+// Parse returns the calls of an expression, or an error that does not quote it.
+func Parse(expression string) ([]Call, error) {
 	p := parser{text: expression}
 	p.advance()
 	switch {
 	case p.value() && p.class == end:
-		return nil
+		return p.calls, nil
 	case p.class == end:
-		return errors.New("it ends too early")
+		return nil, errors.New("it ends too early")
 	default:
-		return fmt.Errorf("character %d is unexpected", 1+utf8.RuneCountInString(expression[:p.start]))
+		return nil, fmt.Errorf("character %d is unexpected", 1+utf8.RuneCountInString(expression[:p.start]))
 	}
 }
 
@@ -94,6 +98,7 @@ func (p *parser) value() bool {
 				return false
 			}
 		}
+		p.mayStop = p.mayStop || p.depth == 1 && (p.class == "and" || p.class == "or" || p.class == "?.")
 		if !p.accept(binaryOperators...) {
 			return true
 		}
@@ -108,7 +113,9 @@ func (p *parser) operand() bool {
 	switch {
 	case p.accept("("):
 		return p.value() && p.accept(")")
-	case p.accept(call):
+	case p.class == call:
+		p.calls = append(p.calls, Call{Name: p.text[p.start : p.after-1], Reached: p.depth == 1 && !p.mayStop})
+		p.advance()
 		return p.arguments(")")
 	case p.accept("["):
 		return p.arguments("]")
