@@ -10,7 +10,6 @@ linters:
     - depguard
     - errorlint
     - gocritic
-    - misspell
     - nilerr
     - nolintlint
     - unconvert

@@ -23,7 +23,7 @@ test: ## run the tests that need only Go
 lint: ## run go vet, golangci-lint, shellcheck, ruff and mypy
 	go vet -tags $(TAGS) ./...
 	golangci-lint run --build-tags $(TAGS)
-	git ls-files -z | xargs -0 grep -IlzE '^(#!.*sh\b|# shellcheck shell=)' --null -- | xargs -0 shellcheck -x
+	git ls-files -z | xargs -0 grep -IlzE '^(#!.*sh\b|# shellcheck shell=)' --null -- | xargs -0 shellcheck -x -P SCRIPTDIR
 	git ls-files -z '*.py' | xargs -0 ruff check
 	git ls-files -z '*.py' | xargs -0 mypy
 

@@ -93,8 +93,8 @@ func (d *Driver) submitCreate(ctx context.Context, c *spec.Cluster, keys *pki.Bu
 	if err == nil || errors.Is(err, ErrLeaseHeld) || mayHaveArrived(err) {
 		return record, err
 	}
-	if _, tidyErr := d.backend.Tidy(ctx, c.Name); tidyErr != nil {
-		return nil, fmt.Errorf("%w\n`stoker cluster delete %s` removes anything that is left", err, c.Name)
+	if _, tidyErr := d.backend.Tidy(ctx, c.Name); tidyErr != nil && c.Cloud.KeysRef != "" {
+		return nil, fmt.Errorf("%w\nthe new CAs are left in the secret store as %s: %w", err, c.Cloud.KeysRef, tidyErr)
 	}
 	return nil, err
 }

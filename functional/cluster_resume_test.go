@@ -127,7 +127,7 @@ func TestRacingUpdatesLetOneThrough(t *testing.T) {
 	})
 	t.Run("a proxy that answers 404 in Heat's place costs no CA", func(t *testing.T) {
 		proxy.Always(faultproxy.To("orchestration", "", ""), faultproxy.Status(http.StatusNotFound))
-		mustFailWith(t, user, create, "not found")
+		mustFailWith(t, user, create, "HTTP 404")
 		mustFailWith(t, user, []string{"cluster", "delete", name}, "not found")
 		proxy.Heal()
 		user.Must(t, "ca", "show", name)

@@ -58,7 +58,7 @@ func normalizeOne(written, text string) (name, value string, err error) {
 	if known {
 		name = info.Name
 	} else if meant := resembles(name); meant != "" {
-		return "", "", fmt.Errorf("unknown label %q; did you mean %q?", name, meant) //nolint:staticcheck // A question.
+		return "", "", fmt.Errorf("unknown label %q; did you mean %q?", name, meant)
 	}
 	if value == "" || HoldsSecret(name) {
 		return name, "", nil

@@ -11,7 +11,7 @@ import (
 
 func TestNormalize(t *testing.T) {
 	got, warnings, err := Normalize(Set{
-		" API_Master_LB_Allowed_CIDRs ": " 203.0.113.0/24 , 198.51.100.7\n9.0.0.0/8,203.0.113.0/24,",
+		" API_Master_LB_Allowed_CIDRs ": " 203.0.113.0/24 , 198.51.100.7\n9.0.0.0/8,203.0.113.0/24,", //nolint:gocritic // Typed so on purpose.
 		"master_lb_allowed_cidrs":       "",
 		"octavia_lb_healthcheck":        "No",
 		"octavia_lb_algorithm":          "least_connections",
