@@ -8,6 +8,7 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptest"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -17,6 +18,7 @@ import (
 	"github.com/stoker-k8s/stoker/fragments"
 	"github.com/stoker-k8s/stoker/functional/internal/labtest"
 	"github.com/stoker-k8s/stoker/internal/nodetest"
+	"github.com/stoker-k8s/stoker/templates/spec"
 	"github.com/stoker-k8s/stoker/templates/spec/label"
 )
 
@@ -46,8 +48,8 @@ func (c *bootCloud) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
-// failedBoot boots a first master whose `kubeadm init` runs the script, and returns the reason that it signals.
-func failedBoot(t *testing.T, labels label.Set, keysInStack bool, init string) (*sandbox, string) {
+// failedBoot boots a first master or a worker whose kubeadm runs the script, and returns the reason that it signals.
+func failedBoot(t *testing.T, role spec.Role, labels label.Set, keysInStack bool, script string) (*sandbox, string) {
 	t.Helper()
 	bundle, err := pki.Generate(pki.SettingsFrom(nil), time.Now())
 	labtest.Check(t, err)
@@ -59,9 +61,18 @@ func failedBoot(t *testing.T, labels label.Set, keysInStack bool, init string) (
 		values[fragments.Keys], values[fragments.KeysURL] = base64.StdEncoding.EncodeToString(cloud.keys), ""
 	}
 	c := nodetest.Variant{Labels: labels}.Cluster(t)
-	s := newSandbox(t, c, c.Masters(), values)
-	s.stub("kubeadm", `case $* in version*) echo v1.34.3 ;; *'phase preflight'*) `+init+` ;; esac`)
-	s.stub("curl", `exec /usr/bin/curl "$@"`)
+	group := c.Masters()
+	if role == spec.Worker {
+		group = c.Workers()
+		values[fragments.JoinCredential], err = bundle.JoinCredential(time.Now(), time.Hour)
+		labtest.Check(t, err)
+	}
+	s := newSandbox(t, c, group, values)
+	s.stub("kubeadm", `case $* in version*) echo v1.34.3 ;; *'phase preflight'* | join*) `+script+` ;; esac`)
+	s.stub("systemctl", `[[ $1 != show ]] || echo 0`)
+	s.stub("sleep", "exec /bin/sleep 0.1")
+	// Only calls to the test's own server are real.
+	s.stub("curl", `[[ $* != *" http://127.0.0.1:"* ]] || exec /usr/bin/curl "$@"`)
 	out, err := s.try("/opt/stoker/boot")
 	server.Close()
 	if err == nil || cloud.signal.Status != "FAILURE" || cloud.signal.ID != "web-master-0" {
@@ -75,7 +86,7 @@ func failedBoot(t *testing.T, labels label.Set, keysInStack bool, init string) (
 
 func TestFragmentsBootFetchesKeysAndStopsAtAHopelessCheck(t *testing.T) {
 	for _, keysInStack := range []bool{false, true} {
-		s, reason := failedBoot(t, nil, keysInStack, `printf '\t[ERROR NumCPU]: 1 is less than 2\n'; exit 1`)
+		s, reason := failedBoot(t, spec.Master, nil, keysInStack, `printf '\t[ERROR NumCPU]: 1 is less than 2\n'; exit 1`)
 		if reason != "web-master-0: step kubeadm-init: [ERROR NumCPU]: 1 is less than 2" {
 			t.Errorf("the reason is %q", reason)
 		}
@@ -88,15 +99,25 @@ func TestFragmentsBootFetchesKeysAndStopsAtAHopelessCheck(t *testing.T) {
 	}
 }
 
+func TestFragmentsBootRetriesAJoinAfterAReset(t *testing.T) {
+	s, reason := failedBoot(t, spec.Worker, nil, false, `grep -q 'kubeadm reset' calls && echo '[ERROR Swap]: on' || echo '[ERROR ImagePull]: timeout'; exit 1`)
+	if got := strings.Fields(s.must(`grep -oP '^kubeadm \K(join|reset)' calls`)); !slices.Equal(got, []string{"join", "reset", "join"}) {
+		t.Errorf("kubeadm ran %v", got)
+	}
+	if !strings.HasSuffix(reason, "step kubeadm-join: [ERROR ImagePull]: timeout | [ERROR Swap]: on") {
+		t.Errorf("the reason is %q", reason)
+	}
+}
+
 func TestFragmentsBootRefusesAnotherKubernetes(t *testing.T) {
-	_, reason := failedBoot(t, label.Set{"kube_tag": "v1.33.1"}, true, "")
+	_, reason := failedBoot(t, spec.Master, label.Set{"kube_tag": "v1.33.1"}, true, "")
 	if !strings.HasPrefix(reason, "web-master-0: step image: the image has Kubernetes v1.34.3, but kube_tag is v1.33.1") {
 		t.Errorf("the reason is %q", reason)
 	}
 }
 
 func TestFragmentsBootReportsNoSecrets(t *testing.T) {
-	_, reason := failedBoot(t, nil, true, `seq 5000; grep TOKEN /etc/stoker/values | xargs; cat /etc/kubernetes/pki/ca.key
+	_, reason := failedBoot(t, spec.Master, nil, true, `seq 5000; grep TOKEN /etc/stoker/values | xargs; cat /etc/kubernetes/pki/ca.key
 		printf '[ERROR X]: "a\\b" \033[1m \377 abcdef.0123456789abcdef http://me:hunter2@proxy\n'; exit 1`)
 	if reason != "web-master-0: step kubeadm-init: 4998 | 4999 | 5000 | SIGNAL_TOKEN=*** KEYS_TOKEN=*** | [ERROR X]: 'a/b' [1m *** http://***@proxy" {
 		t.Errorf("the reason is %q", reason)

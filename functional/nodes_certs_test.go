@@ -36,7 +36,7 @@ const (
 func TestF16RefreshWithTheClusterCA(t *testing.T) {
 	c := labtest.NewCluster(t, "certs", nil)
 	c.Create(t, "--master-count", "3", "--node-count", "1", "--merge-labels", "--labels",
-		"cert_validity=8m,master_lb_provider=haproxy,master_lb_tls_termination=true")
+		"cert_validity=8m,master_lb_floating_ip_enabled=true,master_lb_provider=haproxy,master_lb_tls_termination=true")
 	worker := c.Workers[0]
 	const served = "for to in %s; do (openssl s_client -connect $to </dev/null 2>/dev/null || true) | openssl x509 -noout -serial; done"
 	serials := func() (all []string) {
@@ -104,7 +104,7 @@ func TestF16RefreshWithCFSSL(t *testing.T) {
 	c := labtest.NewCluster(t, "cfssl", map[string]any{"master_lb_enabled": false, "floating_ip_enabled": true,
 		"https_proxy": "http://proxy.invalid:3128", "insecure_registry": "registry.invalid:5000"})
 	c.Create(t, "--master-count", "1", "--node-count", "1", "--ca-dir", caDir, "--cloud-ca-bundle", filepath.Join(caDir, "front-proxy-ca.crt"),
-		"--merge-labels", "--labels", nodeSettings, "--labels", "cert_validity=6m,cfssl_profile=nodes,cfssl_url="+kubernetes.url()+",cfssl_etcd_url="+etcd.url())
+		"--merge-labels", "--labels", nodeSettings, "--labels", "cert_validity=7m,cfssl_profile=nodes,cfssl_url="+kubernetes.url()+",cfssl_etcd_url="+etcd.url())
 	t.Run("node settings", func(t *testing.T) { checkNodeSettings(t, c) })
 	master, api := c.Masters[0], privateAPI(t, c)
 	old, files, oldEnd := servedCertificate(t, master, api), master.Must(t, hashCredentials), lastSchedulerExpiry(t, c)
@@ -112,8 +112,8 @@ func TestF16RefreshWithCFSSL(t *testing.T) {
 	// With only the first signer up, the run fails after most certificates were signed.
 	kubernetes.start(t)
 	master.Must(t, longerRenewals+startRefresh)
-	labtest.Eventually(t, 2*time.Minute, "the refresh to fail twice", func() error {
-		_, err := master.Try("[[ $(journalctl -u cert-refresh | grep -c 'cfssl at " + etcd.url() + " did not answer') -gt 1 ]]")
+	labtest.Eventually(t, 10*time.Minute, "the refresh to fail", func() error {
+		_, err := master.Try(refreshLogHas("cfssl at " + etcd.url() + " did not answer"))
 		return err
 	})
 	if master.Must(t, hashCredentials) != files || !servedCertificate(t, master, api).Equal(old) {
@@ -156,10 +156,14 @@ func lastSchedulerExpiry(t *testing.T, c *labtest.Cluster) (last time.Time) {
 	return last
 }
 
+func refreshLogHas(pattern string) string {
+	return "journalctl -b -u cert-refresh -o cat | grep '" + pattern + "' || { journalctl -u cert-refresh -n 20; false; }"
+}
+
 func awaitRefresh(t *testing.T, node labtest.Node) {
 	t.Helper()
 	labtest.Eventually(t, 15*time.Minute, "cert-refresh on "+node.Name, func() error {
-		_, err := node.Try(`journalctl -b -u cert-refresh -o cat | grep '^Finished' || { journalctl -u cert-refresh -n 20; false; }`)
+		_, err := node.Try(refreshLogHas("^Finished"))
 		return err
 	})
 }

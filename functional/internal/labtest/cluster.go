@@ -61,6 +61,10 @@ func (c *Cluster) Create(t testing.TB, flags ...string) {
 		}
 	}
 	c.User.Must(t, "cluster", "config", c.Name, "--dir", c.User.Home)
+	// From the host, a private address leads out of the lab.
+	if view, err := c.Kubectl("config", "view"); !strings.Contains(view, "server: https://127.") {
+		t.Fatalf("the cluster needs a floating IP for its API: %v\n%s", err, view)
+	}
 	c.AwaitReady(t)
 }
 
