@@ -4,6 +4,7 @@ import (
 	"crypto/rand"
 	"encoding/pem"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -163,9 +164,9 @@ func TestF21ClusterTrafficAvoidsTheProxy(t *testing.T) {
 func TestF14NodesCallNothingOutside(t *testing.T) {
 	c := nodetest.Variant{}.Cluster(t)
 	for _, file := range userData(t, c, c.Masters()).Files {
-		for _, rest := range strings.Split(strings.ReplaceAll(file.Content, "https://", "http://"), "http://")[1:] {
-			if !strings.HasPrefix(rest, "$") && !strings.HasPrefix(rest, "127.0.0.1") {
-				t.Errorf("%s calls %.30s", file.Path, rest)
+		for _, m := range regexp.MustCompile(`https?://([\w.-]+)`).FindAllStringSubmatch(file.Content, -1) {
+			if m[1] != "127.0.0.1" {
+				t.Errorf("%s calls %s", file.Path, m[1])
 			}
 		}
 	}
