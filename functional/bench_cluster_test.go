@@ -5,7 +5,6 @@ package functional
 import (
 	"fmt"
 	"net/http"
-	"os/exec"
 	"slices"
 	"strings"
 	"testing"
@@ -144,34 +143,17 @@ func answerDeployments(b *testing.B, heat *gophercloud.ServiceClient, stack stri
 	}
 }
 
-// BenchmarkClusterList compares the medians of whole commands, in a project with three clusters.
+// BenchmarkClusterList compares the medians of whole commands, in a project with two clusters.
 func BenchmarkClusterList(b *testing.B) {
 	user := labtest.As(b, lab.Member)
 	template := labtest.Template(b, map[string]any{"master_lb_enabled": false})
-	for range 3 {
+	for range 2 {
 		user.Must(b, "cluster", "create", labtest.Name(b, "listed"), "--cluster-template", template, "--node-count", "0", "--wait")
-	}
-	median := func(program string, args ...string) time.Duration {
-		times := make([]time.Duration, 9)
-		for i := range times {
-			command := exec.CommandContext(b.Context(), program, args...)
-			command.Env = append(slices.Clone(user.Env), "HOME="+user.Home)
-			start := time.Now()
-			labtest.Check(b, command.Run())
-			times[i] = time.Since(start)
-		}
-		slices.Sort(times)
-		return times[len(times)/2]
 	}
 	var ours, theirs time.Duration
 	for b.Loop() {
-		ours, theirs = median(labtest.Binary(b), "cluster", "list"), median("/usr/bin/openstack", "stack", "list")
+		ours += medianRunTime(b, 9, 0, user.Env, labtest.Binary(b), "cluster", "list")
+		theirs += medianRunTime(b, 5, 0, user.Env, "openstack", "stack", "list")
 	}
-	b.ReportMetric(0, "ns/op")
-	b.ReportMetric(ours.Seconds(), "stoker-s")
-	b.ReportMetric(theirs.Seconds(), "openstack-s")
-	b.ReportMetric(ours.Seconds()/theirs.Seconds(), "ratio")
-	if 5*ours > theirs {
-		b.Errorf("cluster list took %s, more than a fifth of %s", ours, theirs)
-	}
+	reportSpeedUp(b, ours, theirs, "openstack", 5)
 }

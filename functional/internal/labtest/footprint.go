@@ -9,6 +9,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/google/uuid"
 	"github.com/gophercloud/gophercloud/v2"
 
 	"github.com/stoker-k8s/stoker/functional/internal/lab"
@@ -34,7 +35,9 @@ func Footprint(t testing.TB, name string) []Thing {
 		for _, resource := range List[struct {
 			ID string `json:"physical_resource_id"`
 		}](t, Cloud(t, lab.Member).Heat, path, "resources") {
-			marks = append(marks, resource.ID)
+			if uuid.Validate(resource.ID) == nil { // Some ids are row numbers, which any record may contain.
+				marks = append(marks, resource.ID)
+			}
 		}
 	}
 	return related(inventory(t), marks)
