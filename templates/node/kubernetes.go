@@ -63,6 +63,10 @@ func controlPlane(c *spec.Cluster) fragments.ControlPlane {
 		{Name: "cluster-signing-duration", Value: validity.String()},
 		{Name: "node-cidr-mask-size", Value: strconv.Itoa(label.NodeCIDRMaskSize.Get(labels))},
 	}
+	if usesIgnition(c, c.Masters()) {
+		// The controller manager's pod makes this folder, and the default is in Flatcar's read-only /usr.
+		controllerManager = append(controllerManager, flags{{Name: "flex-volume-plugin-dir", Value: "/opt/libexec/kubernetes/kubelet-plugins/volume/exec"}}...)
+	}
 	return fragments.ControlPlane{
 		ClusterName: c.Name,
 		PodCIDR:     c.PodCIDR(), ServiceCIDR: c.ServiceCIDR(),
