@@ -19,7 +19,7 @@ func TestNodesBootFromIgnitionWithVolumes(t *testing.T) {
 	if !json.Valid(master.UserData) || !json.Valid(worker.UserData) {
 		t.Error("the user data of a Flatcar image is not Ignition")
 	}
-	checkPodRuns(t, c)
+	checkPodRuns(t, c, "first")
 	checkHealthy(t, c)
 
 	for _, mount := range []struct {

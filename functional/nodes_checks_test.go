@@ -70,17 +70,12 @@ func checkHealthy(t *testing.T, c *labtest.Cluster) {
 	}
 }
 
-// checkPodRuns has a pod ask CoreDNS for the API's service.
-func checkPodRuns(t *testing.T, c *labtest.Cluster) {
-	t.Helper()
-	runPod(t, c, "first", "until nslookup kubernetes.default.svc.cluster.local; do sleep 2; done")
-}
-
-// runPod waits until the script has ended in a pod on the worker, as its log tells through the API.
-func runPod(t *testing.T, c *labtest.Cluster, pod, script string) {
+// checkPodRuns has a pod on the worker ask CoreDNS for the API's service, and reads its log through the API.
+func checkPodRuns(t *testing.T, c *labtest.Cluster, pod string) {
 	t.Helper()
 	labtest.Eventually(t, 3*time.Minute, "the pod to be accepted", func() error {
-		_, err := c.Kubectl("run", pod, "--image", labtest.PodImage, "--command", "--", "sh", "-c", script+"; echo finished; sleep 3600")
+		_, err := c.Kubectl("run", pod, "--image", labtest.PodImage, "--command", "--", "sh", "-c",
+			"until nslookup kubernetes.default.svc.cluster.local; do sleep 2; done; echo finished; sleep 3600")
 		if err != nil && strings.Contains(err.Error(), "AlreadyExists") { // an earlier try lost only its answer
 			return nil
 		}
@@ -139,11 +134,11 @@ func checkAllowListSwaps(t *testing.T, c *labtest.Cluster, doors ...netip.AddrPo
 	c.AwaitReady(t)
 }
 
-// checkSurvivesLossOf stops a master, and wants the rest to take writes and `cluster show` to name the loss.
+// checkSurvivesLossOf stops a master, and wants scheduling and DNS to go on and `cluster show` to name the loss.
 func checkSurvivesLossOf(t *testing.T, c *labtest.Cluster, master labtest.Node) {
 	t.Helper()
 	master.Stop(t)
-	runPod(t, c, "after-the-loss", "true")
+	checkPodRuns(t, c, "after-the-loss")
 	labtest.Eventually(t, 3*time.Minute, "UNHEALTHY", func() error {
 		if shown := showRealCluster(t, c); shown.Health != "UNHEALTHY" || shown.Reasons[master.Name+".Ready"] == "True" || shown.Reasons["api"] != "ok" {
 			return fmt.Errorf("%s: %v", shown.Health, shown.Reasons)

@@ -26,7 +26,7 @@ func TestNodesBehindHAProxy(t *testing.T) {
 	passThrough := privateAPI(t, c)
 	terminated := netip.AddrPortFrom(passThrough.Addr(), fragments.HAProxyTLSPort)
 
-	t.Run("a pod runs", func(t *testing.T) { checkPodRuns(t, c) })
+	t.Run("a pod runs", func(t *testing.T) { checkPodRuns(t, c, "first") })
 	t.Run("show reports health", func(t *testing.T) { checkHealthy(t, c) })
 
 	t.Run("TLS ends at HAProxy", func(t *testing.T) {

@@ -26,7 +26,7 @@ func TestNodesBehindOctavia(t *testing.T) {
 	c.Create(t, "--master-count", "3", "--node-count", "1", "--merge-labels",
 		"--labels", "master_lb_floating_ip_enabled=true,master_lb_allowed_cidrs="+firstOfficeRange)
 
-	t.Run("a pod runs", func(t *testing.T) { checkPodRuns(t, c) })
+	t.Run("a pod runs", func(t *testing.T) { checkPodRuns(t, c, "first") })
 	t.Run("show reports health", func(t *testing.T) { checkHealthy(t, c) })
 
 	t.Run("the allow-list guards the API and etcd", func(t *testing.T) {

@@ -51,7 +51,7 @@ build_images() {
 make_root() {
     local root=$1 bin=$1$2
     cp -al "$DEBIAN" "$root"
-    mkdir -p "$bin" "$root"/{opt/cni,usr/libexec,var/lib/kubelet,etc/containerd/conf.d,etc/kubernetes/manifests}
+    mkdir -p "$bin" "$root"/{opt/cni,usr/libexec,usr/lib/modules,var/lib/kubelet,etc/containerd/conf.d,etc/kubernetes/manifests}
     ln "$KUBERNETES"/bin/{kubeadm,kubelet,kubectl} "$TOOLS/crictl" "$bin"
     ln -s /usr/lib/cni "$root/opt/cni/bin"
     mv "$root/usr/sbin/runc" "$root/usr/libexec/runc"
@@ -61,7 +61,7 @@ make_root() {
     rm -f "$root"/etc/{hostname,machine-id,resolv.conf}
     chroot "$root" systemctl enable kubelet
     chroot "$root" systemctl disable haproxy keepalived
-    chroot "$root" systemctl mask systemd-{modules-load,binfmt,pstore}.service networking.service console-getty.service \
+    chroot "$root" systemctl mask systemd-{modules-load,binfmt,pstore,firstboot}.service networking.service console-getty.service \
         {apt-daily,apt-daily-upgrade,e2scrub_all,fstrim}.timer e2scrub_reap.service
 }
 
