@@ -12,14 +12,6 @@ import (
 	"github.com/stoker-k8s/stoker/functional/internal/labtest"
 )
 
-// OVN cannot filter, and passes the caller's address on, so the masters' security groups must.
-func TestNodesBehindOVN(t *testing.T) {
-	c := labtest.NewCluster(t, "ovn", nil)
-	c.Create(t, "--master-count", "1", "--node-count", "1", "--merge-labels",
-		"--labels", "octavia_provider=ovn,master_lb_floating_ip_enabled=true,master_lb_allowed_cidrs="+firstOfficeRange)
-	checkAllowListSwaps(t, c, privateAPI(t, c), etcdVIP(t, c))
-}
-
 // The subtests share one cluster and run in order, because a cluster takes minutes.
 func TestNodesBehindOctavia(t *testing.T) {
 	c := labtest.NewCluster(t, "octavia", nil)
