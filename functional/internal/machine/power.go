@@ -64,6 +64,10 @@ func killCgroup(root string) error {
 	})
 	var busy error
 	for _, group := range slices.Backward(groups) {
+		// A process that runc had frozen when it was killed cannot die until it is thawed.
+		if state := filepath.Join(group, "freezer.state"); len(fields(state)) > 0 {
+			_ = os.WriteFile(state, []byte("THAWED"), 0) // the group may be gone
+		}
 		for _, field := range fields(filepath.Join(group, "cgroup.procs")) {
 			if pid, err := strconv.Atoi(field); err == nil && pid > 1 {
 				_ = syscall.Kill(pid, syscall.SIGKILL) // it may have ended
