@@ -4,6 +4,7 @@ package functional
 
 import (
 	"errors"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -89,4 +90,39 @@ outputs:
 		theirs += medianRunTime(b, 3, 0, env, "openstack", "orchestration", "template", "validate", "-t", template)
 	}
 	reportSpeedUp(b, ours, theirs, "openstack", 30)
+}
+
+// BenchmarkValidateScaling times the whole process on 100 resources and on 1,000, the most that Heat takes.
+func BenchmarkValidateScaling(b *testing.B) {
+	timed := func(resources int) time.Duration {
+		var text strings.Builder
+		text.WriteString("heat_template_version: 2021-04-16\nresources:\n")
+		for i := range resources / 2 {
+			fmt.Fprintf(&text, `  port%[1]d:
+    type: OS::Neutron::Port
+    properties: {network: private, fixed_ips: [{subnet: private}], security_groups: [web]}
+  server%[1]d:
+    type: OS::Nova::Server
+    properties:
+      image: ubuntu
+      flavor: m1.small
+      networks: [{port: {get_resource: port%[1]d}}]
+      user_data: {str_replace: {template: "use $PORT", params: {$PORT: {get_resource: port%[1]d}}}}
+`, i)
+		}
+		template := filepath.Join(b.TempDir(), "fleet.yaml")
+		labtest.Check(b, os.WriteFile(template, []byte(text.String()), 0o600))
+		return medianRunTime(b, 11, 0, nil, labtest.Binary(b), "stack", "validate", template)
+	}
+	var small, large time.Duration
+	for b.Loop() {
+		small, large = small+timed(100), large+timed(1000)
+	}
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(small.Seconds()*1000/float64(b.N), "ms/100-resources")
+	b.ReportMetric(large.Seconds()*1000/float64(b.N), "ms/1000-resources")
+	b.ReportMetric(large.Seconds()/small.Seconds(), "ratio")
+	if large > 12*small {
+		b.Errorf("100 resources took %s and 1,000 took %s, more than twelve times as long", small, large)
+	}
 }

@@ -54,10 +54,8 @@ func validate(ctx context.Context, cmd *cli.Command) error {
 		stacks[i] = inputs
 		stacks[i].Template = template
 	}
-	if len(stacks) > 1 {
-		// Parsed files stay in memory for other stacks to use, so frequent collections find little to free.
-		defer debug.SetGCPercent(debug.SetGCPercent(400))
-	}
+	// Parsed files stay in memory to the end, so frequent collections find little to free.
+	defer debug.SetGCPercent(debug.SetGCPercent(400))
 	results, readErr := lint.CheckFiles(stacks, opts)
 	findings := merge(results)
 	if err := write(env.Stdout, findings); err != nil {
