@@ -15,7 +15,7 @@ import (
 	"github.com/stoker-k8s/stoker/driver/openstack/heat"
 )
 
-// A lease is an empty stack of a fixed name: Heat lets only one of several creates of a name through.
+// A lease is an empty stack of a fixed name.
 const (
 	leaseSuffix   = ".stoker-lease"
 	leaseTemplate = `{"heat_template_version": "queens", "description": "Held by a stoker command while it submits a change. It expires by itself."}`
@@ -46,10 +46,25 @@ func (b *Backend) Lease(ctx context.Context, name string) (func(context.Context)
 		b.abandonedLeases.Store(attempt, true) // Heat may have made it, though the answer was lost.
 		return nil, err
 	}
-	return func(ctx context.Context) error {
+	release := func(ctx context.Context) error {
 		b.abandonedLeases.Store(attempt, true)
 		return b.heat.Delete(ctx, heat.Stack{ID: id, Name: request.Name})
-	}, nil
+	}
+	if err := b.checkOnlyHolder(ctx, request.Name, id); err != nil {
+		_ = release(ctx) // If it stays, the next attempt finds it abandoned.
+		return nil, err
+	}
+	return release, nil
+}
+
+// checkOnlyHolder makes up for Heat, which can let two creates of a name through within one second.
+// Each looks only after its own exists, so at least one sees the other, and steps back.
+func (b *Backend) checkOnlyHolder(ctx context.Context, name, id string) error {
+	stacks, err := b.heat.List(ctx, heat.ListOptions{Name: name})
+	if slices.ContainsFunc(stacks, func(s heat.Stack) bool { return s.ID != id && !strings.HasPrefix(s.Status, "DELETE_") }) {
+		return driver.ErrLeaseHeld
+	}
+	return err
 }
 
 // lease is a cluster's lease as it was read. The zero value is none.
